@@ -1,0 +1,1 @@
+"""The Sayso service. Its public Python surface is `sayso_bot.testing`."""

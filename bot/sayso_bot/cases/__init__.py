@@ -1,0 +1,1 @@
+"""The use cases that Slack, the API and the jobs all call."""

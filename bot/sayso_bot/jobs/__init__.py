@@ -1,0 +1,1 @@
+"""All Procrastinate: what runs later, and the worker."""

@@ -1,0 +1,1 @@
+"""Cases, questions, policy, forms and reminder times. No I/O; the clock is passed in."""

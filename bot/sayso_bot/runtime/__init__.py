@@ -1,0 +1,1 @@
+"""All LangGraph: loading graphs, finding questions, dialects, applying a decision."""

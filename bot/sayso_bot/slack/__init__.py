@@ -1,0 +1,1 @@
+"""All Bolt: listeners, pure builders of cards and modals, delivery."""

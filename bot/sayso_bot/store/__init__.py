@@ -1,0 +1,1 @@
+"""All SQL, the migrations, the audit record and the private Postgres."""
