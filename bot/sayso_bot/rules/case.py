@@ -1,0 +1,134 @@
+"""A case: one piece of work on one graph. Stored, so fields are only ever added."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from sayso_bot.rules.question import Chase, Question
+
+Status = Literal["running", "waiting", "done", "failed", "cancelled"]
+OWN_CARD = 0  # the card number of a case that needs attention and has no decided card to say so
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Who acts, and by which route."""
+
+    id: str | None  # None for the application's key
+    route: str
+    names: frozenset[str] = frozenset()  # their id, their groups and "anyone"; none for an outsider
+    unchecked: bool = False  # Slack could not be asked, so `names` may lack some
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: str
+    at: datetime
+    actor: str | None
+    data: dict[str, Any]
+
+
+class Effect(BaseModel):
+    name: str
+    result: Any = None
+    epoch: int = 0
+    known: bool = True  # False: attempted, with no result
+    confirmed_by: list[str] = Field(default_factory=list)
+
+
+class FollowUp(BaseModel):
+    id: str
+    graph: str
+    epoch: int
+    delivery: Literal["pending", "delivered", "failed"] = "pending"
+
+
+class Stop(BaseModel):
+    """A cancel or a restart, which waits for the run in flight."""
+
+    kind: Literal["cancel", "restart"]
+    by: str | None
+    route: str
+    input: Any = None
+
+
+@dataclass
+class Unsaved:
+    """What the present transaction has to write beside the case itself."""
+
+    events: list[Event] = field(default_factory=list)
+    needs_run: bool = False
+    state: Any = None
+    stored_questions: dict[int, str] = field(default_factory=dict)
+    stored_focus: int = OWN_CARD
+
+
+class Case(BaseModel):
+    id: str
+    graph: str
+    section: str  # whose policy applies: a follow-up may inherit its parent's
+    thread_id: str
+    created_at: datetime
+    request: str  # the fingerprint of what started it, to tell a repeat from a clash
+    input: Any = None
+    context: Any = None
+    requester: str | None = None
+    parent: str | None = None
+    adopted: bool = False
+    status: Status = "running"
+    epoch: int = 1
+    version: int = 0
+    events: int = 0
+    chase: Chase | None = None  # while running or failed
+    error: str | None = None
+    retryable: bool = True
+    stop: Stop | None = None
+    cancelled_by: str | None = None
+    begun: bool = False  # this epoch has had a run
+    open_runs: int = 0  # begun and never recorded: the one in flight, and those that crashed
+    sent: str | None = None  # the pause that the last run set out to answer
+    executed: list[Effect] = Field(default_factory=list)
+    follow_ups: list[FollowUp] = Field(default_factory=list)
+    questions: list[Question] = Field(default_factory=list, exclude=True)
+    unsaved: Unsaved = Field(default_factory=Unsaved, exclude=True)
+
+    @property
+    def ended(self) -> bool:
+        return self.status in ("done", "cancelled")
+
+    @property
+    def this_epoch(self) -> list[Question]:
+        return [question for question in self.questions if question.epoch == self.epoch]
+
+    @property
+    def open_questions(self) -> list[Question]:
+        return [question for question in self.questions if question.status == "open"]
+
+    @property
+    def ready(self) -> list[Question]:
+        """The questions of the oldest pause that has all its decisions and awaits them."""
+        pauses: dict[str, list[Question]] = {}
+        for question in self.this_epoch:
+            if question.live:
+                pauses.setdefault(question.pause.key, []).append(question)
+        return next((qs for qs in pauses.values() if all(q.decision for q in qs)), [])
+
+    @property
+    def in_trouble(self) -> bool:
+        """Failed, or running for so long that people have been told."""
+        return self.status == "failed" or bool(self.chase and self.chase.reminders)
+
+    @property
+    def focus(self) -> int:
+        """The number of the card that shows the case's own trouble: the last one decided."""
+        decided = [(q.decision.at, q.number) for q in self.this_epoch if q.decision]
+        return max(decided)[1] if decided else OWN_CARD
+
+    def question(self, number: int) -> Question | None:
+        """By any of its versions."""
+        return next((q for q in self.questions if number in q.versions), None)
+
+    def note(self, kind: str, at: datetime, actor: str | None = None, **data: Any) -> None:
+        self.unsaved.events.append(Event(kind, at, actor, {"epoch": self.epoch, **data}))

@@ -1,0 +1,208 @@
+"""Forms: a JSON Schema as inputs, and what people enter as checked values."""
+
+import json
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal
+
+from jsonschema import Draft202012Validator, ValidationError
+from jsonschema.exceptions import best_match
+from referencing import Registry
+
+from sayso._plain import plain
+from sayso_bot.rules.errors import BadValues
+from sayso_bot.rules.question import Schema, Values
+
+Kind = Literal["text", "number", "integer", "choice", "choices", "date", "json"]
+
+_MAX_OPTIONS = 100
+_NUMBER = re.compile(r"[+-]?(\d{1,3}(,\d{3})+|\d*)(\.\d+)?")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+BOUNDS = {
+    "exclusiveMinimum": "more than {:,}",
+    "minimum": "at least {:,}",
+    "exclusiveMaximum": "less than {:,}",
+    "maximum": "at most {:,}",
+    "multipleOf": "a multiple of {:,}",
+    "minLength": "at least {:,} characters long",
+    "maxLength": "at most {:,} characters long",
+    "minItems": "at least {:,} items",
+    "maxItems": "at most {:,} items",
+}
+_TYPES = {
+    "integer": "a whole number",
+    "number": "a number",
+    "string": "text",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "an object",
+}
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    kind: Kind
+    required: bool
+    schema: Schema  # the part that decides the kind, with references followed
+    options: tuple[Any, ...] = ()
+    nullable: bool = False
+
+
+def form_of(fields: dict[str, Schema], required: bool = False) -> Schema:
+    """One form from a schema per field. Their definitions move up, where references look."""
+    definitions = {k: v for field in fields.values() for k, v in field.get("$defs", {}).items()}
+    properties = {n: {k: v for k, v in f.items() if k != "$defs"} for n, f in fields.items()}
+    form = {"type": "object", "properties": properties, "$defs": definitions}
+    return {**form, "required": list(fields)} if required else form
+
+
+def inputs(form: Schema) -> list[Input]:
+    required = form.get("required", ())
+    return [_input(form, name, part, name in required) for name, part in form["properties"].items()]
+
+
+def resolve(form: Schema, part: Any) -> Schema:
+    """Follow references within the form."""
+    part = part if isinstance(part, dict) else {}
+    for _ in range(20):  # references can loop
+        name = str(part.get("$ref", "")).removeprefix("#/$defs/")
+        if name not in form.get("$defs", {}):
+            break
+        part = {**form["$defs"][name], **{k: v for k, v in part.items() if k != "$ref"}}
+    return dict(part)
+
+
+def check(form: Schema, values: Values, *, partial: bool = False) -> Values:
+    """The values as the graph will get them. With `partial`, they are a patch."""
+    fields = {field.name: field for field in inputs(form)}
+    result: Values = {}
+    problems: dict[str, str] = {}
+    for name, value in values.items():
+        try:
+            if name not in fields:
+                raise ValueError(f"Cannot be set here. The fields are: {', '.join(fields)}.")
+            result[name] = _typed(fields[name], value)
+        except ValueError as error:
+            problems[name] = str(error)
+    for name, field in fields.items():
+        if partial or name in values:
+            continue
+        if field.required:
+            problems[name] = "Is required."
+        elif field.schema.get("default") is not None:
+            result[name] = field.schema["default"]
+    whole = {key: form[key] for key in ("properties", "$defs") if key in form} if partial else form
+    # An empty registry, or a reference to an address would be fetched.
+    validator = Draft202012Validator(
+        _exact(whole), format_checker=Draft202012Validator.FORMAT_CHECKER, registry=Registry()
+    )
+    for fault in validator.iter_errors(_exact(result)):
+        if fault.path or not problems:
+            name = str(fault.path[0]) if fault.path else next(iter(fields))
+            problems.setdefault(name, _explain(best_match([fault])))
+    if problems:
+        raise BadValues(problems)
+    return result
+
+
+def check_storable(values: Values) -> None:
+    """Postgres cannot hold these characters, and a thread that takes one jams."""
+    for name, value in values.items():
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        if _UNSTORABLE.search(name + text):
+            problem = "Holds a NUL character or half a surrogate pair, which cannot be stored."
+            raise BadValues({plain(name): problem})
+
+
+def same(one: Any, other: Any) -> bool:
+    """Equality in which true is not 1."""
+    return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
+
+
+def read_json(text: str) -> Any:
+    def refuse(word: str) -> None:
+        raise ValueError(f"{word[:20]} is not a JSON number")
+
+    def finite(word: str) -> float:
+        if abs(number := float(word)) == float("inf"):
+            refuse(word)
+        return number
+
+    return json.loads(text, parse_constant=refuse, parse_float=finite)
+
+
+def _input(form: Schema, name: str, part: Any, required: bool) -> Input:
+    part = resolve(form, part)
+    branches = [resolve(form, branch) for branch in part.get("anyOf", part.get("oneOf", []))]
+    if isinstance(part.get("type"), list):
+        branches = [{"type": kind} for kind in part["type"]]
+    nullable = any(branch.get("type") == "null" for branch in branches)
+    branches = [branch for branch in branches if branch.get("type") != "null"]
+    is_decimal = [branch.get("type") for branch in branches] == ["number", "string"]
+    if len(branches) == 1 or is_decimal:
+        part = {**part, **branches[0]}
+    elif branches and all("const" in branch for branch in branches):
+        part = {**part, "enum": [branch["const"] for branch in branches]}
+    kind: Kind = "json"
+    options = _options(resolve(form, part.get("items")) if part.get("type") == "array" else part)
+    if 0 < len(options) <= _MAX_OPTIONS:
+        kind = "choices" if part.get("type") == "array" else "choice"
+    elif part.get("type") == "string":
+        kind = "date" if part.get("format") == "date" else "text"
+    elif part.get("type") in ("number", "integer"):
+        kind = part["type"]
+    return Input(name, kind, required, part, options, nullable)
+
+
+def _options(part: Schema) -> tuple[Any, ...]:
+    if "const" in part:
+        return (part["const"],)
+    return tuple(part.get("enum", [True, False] if part.get("type") == "boolean" else []))
+
+
+def _typed(field: Input, value: Any) -> Any:
+    """Numbers may come as text, and must come through with every digit."""
+    if field.kind not in ("number", "integer") or isinstance(value, bool) or value is None:
+        return value
+    if isinstance(value, str):
+        value = value.strip()
+        if not re.search(r"\d", value) or not _NUMBER.fullmatch(value):
+            raise ValueError("Must be a number, such as 50000 or 49.99.")
+        value = value.replace(",", "")
+    if not isinstance(value, str | int | float):
+        raise ValueError("Must be a number.")
+    number = plain(Decimal(str(value)))
+    if isinstance(number, str) or abs(number) >= 2**63:
+        raise ValueError("Has too many digits.")
+    return number
+
+
+def _exact(value: Any) -> Any:
+    """Floats as decimals, in which 0.07 is a multiple of 0.01."""
+    return json.loads(json.dumps(value), parse_float=_decimal)
+
+
+def _decimal(text: str) -> int | Decimal:
+    number = Decimal(text)
+    return int(number) if number == number.to_integral_value() else number
+
+
+def _explain(fault: ValidationError) -> str:
+    """Without the value itself, which may be a secret."""
+    if fault.context:  # the first branch of a union says it best
+        return _explain(fault.context[0])
+    rule, limit = str(fault.validator), fault.validator_value
+    where = ".".join(map(str, list(fault.absolute_path)[1:]))
+    if rule in BOUNDS:
+        problem = f"Must be {BOUNDS[rule].format(limit)}."
+    elif rule == "type":
+        problem = f"Must be {_TYPES.get(str(limit), limit)}."
+    elif rule in ("required", "additionalProperties"):
+        problem = f"{fault.message}."
+    else:
+        problem = (
+            f"Does not fit {rule}: {json.dumps(limit, default=str, ensure_ascii=False)[:200]}."
+        )
+    return f"{where}: {problem}" if where else problem

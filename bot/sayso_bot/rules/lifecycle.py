@@ -1,0 +1,118 @@
+"""How a case moves between running, waiting, failed and its end."""
+
+from datetime import datetime
+from typing import Any
+
+from sayso_bot.rules.case import Actor, Case, Stop
+from sayso_bot.rules.errors import Conflict
+from sayso_bot.rules.policy import Policy
+from sayso_bot.rules.question import Chase, Question
+from sayso_bot.rules.redaction import Redactor
+
+
+def new_chase(policy: Policy, now: datetime) -> Chase:
+    return Chase(since=now, next_reminder=policy.next_open(now + policy.remind_every))
+
+
+def start(case: Case, policy: Policy, route: str) -> None:
+    case.note(
+        "adopted" if case.adopted else "started",
+        case.created_at,
+        case.requester,
+        route=route,
+        thread_id=case.thread_id,
+        input=Redactor(policy.redact, case.input)(case.input),
+    )
+    set_running(case, policy, case.created_at)
+
+
+def set_running(case: Case, policy: Policy, now: datetime) -> None:
+    if case.status != "running" or case.chase is None:
+        case.status, case.chase = "running", new_chase(policy, now)
+    case.unsaved.needs_run = True
+
+
+def fail(case: Case, policy: Policy, error: str, now: datetime, *, retryable: bool = True) -> None:
+    case.status, case.error, case.retryable = "failed", error, retryable
+    case.chase = new_chase(policy, now)
+    case.note("failed", now, error=error)
+
+
+def finish(case: Case, now: datetime) -> None:
+    case.status, case.chase, case.stop = "done", None, None
+    case.note("done", now, **_ending(case))
+
+
+def retry(case: Case, policy: Policy, actor: Actor, now: datetime) -> None:
+    if case.status != "failed":
+        raise Conflict(f"Only a failed case can be retried, and {case.id} is {case.status}.")
+    if not case.retryable:
+        raise Conflict(f"A retry is not safe here; cancel or restart the case. {case.error}")
+    case.error = None
+    case.note("retried", now, actor.id, route=actor.route)
+    set_running(case, policy, now)
+
+
+def check_epoch(case: Case, expected: int | None) -> None:
+    if expected not in (None, case.epoch):
+        raise Conflict(f"Case {case.id} is in epoch {case.epoch}, not {expected}.", "stale")
+
+
+def stop(case: Case, policy: Policy, request: Stop, now: datetime) -> None:
+    """Cancel or restart: at once, or when the run in flight has drained."""
+    if case.status == "done" or (case.status == "cancelled" and request.kind == "cancel"):
+        raise Conflict(f"Case {case.id} is already {case.status}.", "ended")
+    if case.stop:
+        raise Conflict(f"A {case.stop.kind} of {case.id} is under way. Wait for it.", "stopping")
+    reason = "The case was cancelled." if request.kind == "cancel" else "The case was restarted."
+    for question in case.open_questions:
+        withdraw(case, question, reason, now)
+    case.stop = request
+    if case.open_runs:
+        case.note("stopping", now, request.by, route=request.route, action=request.kind)
+        case.unsaved.needs_run = True
+    else:
+        complete_stop(case, policy, now)
+
+
+def complete_stop(case: Case, policy: Policy, now: datetime) -> None:
+    assert case.stop
+    request, case.stop, case.chase = case.stop, None, None
+    if request.kind == "cancel":
+        case.status, case.cancelled_by = "cancelled", request.by
+        case.note("cancelled", now, request.by, route=request.route, **_ending(case))
+        return
+    case.epoch += 1
+    case.thread_id, case.input = f"{case.id}:{case.epoch}", request.input
+    case.error = case.sent = case.cancelled_by = None
+    case.adopted = case.begun = False
+    case.unsaved.state = {}
+    shown = Redactor(policy.redact, case.input)(case.input)
+    case.note("restarted", now, request.by, route=request.route, input=shown)
+    set_running(case, policy, now)
+
+
+def withdraw(case: Case, question: Question, reason: str, now: datetime) -> None:
+    question.status, question.withdrawn_because = "withdrawn", reason
+    case.note("withdrawn", now, question=question.number, reason=reason)
+
+
+def decision_facts(question: Question) -> dict[str, Any]:
+    assert question.decision
+    return {
+        "question": question.number,
+        "version": question.version,
+        "title": question.prompt.title,
+        "action": question.decision.action,
+        "by": question.decision.by,
+        "reason": question.decision.reason,
+        "reply": question.decision.shown_reply,
+        "requested": question.prompt.requested,
+        "approved": question.approved,
+        "changed": question.decision.action == "edit",
+    }
+
+
+def _ending(case: Case) -> dict[str, Any]:
+    effects = [effect for effect in case.executed if effect.epoch == case.epoch and effect.known]
+    return {"executed": [{"name": effect.name, "result": effect.result} for effect in effects]}

@@ -1,0 +1,175 @@
+"""Who may decide on a graph's questions, and when they are reminded."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from decimal import Decimal, InvalidOperation
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    model_validator,
+)
+
+from sayso_bot.rules.durations import parse_duration
+from sayso_bot.rules.hours import WorkingHours
+from sayso_bot.rules.ids import ANYONE, is_group, is_person, slack_id
+from sayso_bot.rules.seats import Seats, unfilled
+
+
+def _approver(text: str) -> str:
+    if text.strip().lower() == ANYONE:
+        return ANYONE
+    if found := slack_id(text, "UWS"):
+        return found
+    raise ValueError(
+        f"{text!r} is no Slack id. Use a member id (U…, from the profile's Copy member ID), "
+        'a user group id (S…) or "anyone"'
+    )
+
+
+def _channel(text: str) -> str:
+    if found := slack_id(text, "CG"):
+        return found
+    raise ValueError(
+        f"{text!r} is no channel id. Use the id (C…) at the foot of the channel's details"
+    )
+
+
+def _some(names: tuple[str, ...]) -> tuple[str, ...]:
+    if not names:
+        raise ValueError('nobody is listed. Add Slack ids, or "anyone" for the whole workspace')
+    return names
+
+
+def listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+People = Annotated[
+    tuple[Annotated[str, AfterValidator(_approver)], ...],
+    BeforeValidator(listed),
+    AfterValidator(lambda names: tuple(dict.fromkeys(names))),
+]
+Names = Annotated[tuple[Annotated[str, AfterValidator(str.strip)], ...], BeforeValidator(listed)]
+Duration = Annotated[
+    timedelta,
+    BeforeValidator(parse_duration),
+    PlainSerializer(lambda length: f"{length.total_seconds():.10g}s"),
+]
+
+
+class Table(BaseModel):
+    """A table of sayso.toml."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Condition(Table):
+    field: str | None = None
+    over: Decimal | None = None
+    tool: str | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if (self.field is None) != (self.over is None) or not (self.field or self.tool):
+            raise ValueError('write { field = "amount", over = 1000 }, { tool = "name" }, or both')
+        return self
+
+    def matches(self, values: Mapping[str, Any], tool: str | None) -> bool:
+        if self.tool and self.tool.strip().casefold() != (tool or "").casefold():
+            return False
+        if self.field is None or self.over is None:
+            return True
+        amount = _amount(values, self.field.strip())
+        return amount is None or amount > self.over  # when in doubt, more people look
+
+    def __str__(self) -> str:
+        tool = [f"the tool is {self.tool}"] if self.tool else []
+        amount = [f"{self.field} is over {self.over:,f}"] if self.over is not None else []
+        return " and ".join(tool + amount)
+
+
+class Quorum(Table):
+    approvers: Annotated[People, AfterValidator(_some)]
+    quorum: Annotated[int, Field(ge=1, le=100, strict=True)] = 1
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if all(map(is_person, self.approvers)) and self.quorum > len(self.approvers):
+            raise ValueError(
+                f"quorum is {self.quorum}, but approvers lists only {len(self.approvers)}. "
+                "Lower quorum or add approvers"
+            )
+        return self
+
+
+class Rule(Quorum):
+    when: Condition
+
+
+class Policy(Quorum):
+    channel: Annotated[str, AfterValidator(_channel)]
+    rules: tuple[Rule, ...] = ()
+    self_approval: bool = False
+    remind_every: Duration = timedelta(hours=4)
+    escalate_after: Duration | None = None
+    escalate_to: People = ()
+    working_hours: WorkingHours | None = None
+    redact: Names = ()
+
+    @model_validator(mode="after")
+    def _workable(self) -> Self:
+        if self.escalate_after and not self.escalate_to:
+            raise ValueError("escalate_after needs escalate_to. List who is to be told")
+        if ANYONE in self.escalate_to:
+            raise ValueError('escalate_to cannot be "anyone". List who is to be told')
+        for number, rule in enumerate(self.rules, 1):
+            people = {*self.approvers, *rule.approvers}
+            seats = [Seats(self.approvers, self.quorum), Seats(rule.approvers, rule.quorum)]
+            if all(map(is_person, people)) and unfilled(seats, [[name] for name in people]):
+                raise ValueError(
+                    f"rules[{number}] and quorum need {self.quorum + rule.quorum} different "
+                    "people, and too few are listed. Lower a quorum or add approvers"
+                )
+        return self
+
+    @cached_property
+    def everyone(self) -> frozenset[str]:
+        """Every person and group that has a say in some question of this graph."""
+        in_rules = (name for rule in self.rules for name in rule.approvers)
+        return frozenset((*self.approvers, *in_rules, *self.escalate_to))
+
+    @cached_property
+    def groups(self) -> frozenset[str]:
+        return frozenset(filter(is_group, self.everyone))
+
+    @cached_property
+    def in_force(self) -> dict[str, Any]:
+        """For the record."""
+        return self.model_dump(mode="json", include=set(Policy.model_fields), exclude_none=True)
+
+    def seats(self, tool: str | None, *values: Mapping[str, Any]) -> list[Seats]:
+        """The graph's quorum, plus that of each rule which matches any of `values`."""
+        matching = (r for r in self.rules if any(r.when.matches(v, tool) for v in values))
+        added = (Seats(rule.approvers, rule.quorum, str(rule.when)) for rule in matching)
+        return [Seats(self.approvers, self.quorum), *added]
+
+    def next_open(self, moment: datetime) -> datetime:
+        return self.working_hours.next_open(moment) if self.working_hours else moment
+
+
+def _amount(values: Mapping[str, Any], path: str) -> Decimal | None:
+    value: Any = values
+    for name in [path] if path in values else path.split("."):
+        value = value.get(name) if isinstance(value, Mapping) else None
+    try:
+        amount = Decimal(str(value))
+    except InvalidOperation:
+        return None
+    return amount if amount.is_finite() else None

@@ -1,0 +1,114 @@
+"""A question: one thing to decide. These models are stored, so fields are only ever added."""
+
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, Field
+
+Action = Literal["approve", "edit", "reject", "reply"]
+Values = dict[str, Any]
+Schema = dict[str, Any]
+
+
+class Task(NamedTuple):
+    namespace: str
+    checkpoint: str
+    id: str
+
+
+class Pause(BaseModel):
+    """Where a thread stands still: an interrupt, or a static breakpoint."""
+
+    key: str  # the interrupt's id, or "gate:" and the checkpoint's
+    checkpoint: str  # the root graph's
+    fingerprint: str = ""  # of the payload, which the id does not cover
+    tasks: list[Task] = Field(default_factory=list)  # the one that asked, then its callers
+    answers: int = 0  # how many the asking task held already
+    gated: list[str] = Field(default_factory=list)  # a breakpoint's "before:x" and "after:y"
+
+
+class Prompt(BaseModel):
+    """What a dialect makes of a payload."""
+
+    dialect: str
+    title: str
+    requested: Values
+    actions: list[Action]
+    note: str | None = None
+    labels: dict[Action, str] = Field(default_factory=dict)
+    edit_form: Schema | None = None
+    reply_form: Schema | None = None  # without one, Reply takes free text
+    reply_is_a_click: bool = False
+    tool: str | None = None
+    stop_on_reject: bool = False
+    replaces_last: bool = False  # the graph did not use the last answer, and asks again
+    unredacted: Values | None = None  # for rules, where `requested` has masks
+
+
+class Vote(BaseModel):
+    by: str
+    action: Action
+    at: datetime
+    route: str
+    names: list[str]  # what the voter went by at that moment
+    reason: str | None = None
+
+
+class Decision(BaseModel):
+    action: Action
+    by: list[str]
+    at: datetime
+    reason: str | None = None
+    reply: Any = None  # text, or a form's values
+    shown_reply: Any = None
+
+
+class Chase(BaseModel):
+    """The reminders for something that waits."""
+
+    since: datetime
+    next_reminder: datetime
+    reminders: int = 0
+    escalated: bool = False
+    escalation_told: bool = False
+    unfillable: bool = False
+
+
+class Question(BaseModel):
+    versions: list[int]
+    epoch: int
+    node: str
+    pause: Pause
+    prompt: Prompt
+    chase: Chase
+    status: Literal["open", "decided", "withdrawn"] = "open"
+    edits: Values = Field(default_factory=dict)
+    shown_edits: Values = Field(default_factory=dict)
+    votes: list[Vote] = Field(default_factory=list)
+    decision: Decision | None = None
+    applied: bool = False
+    withdrawn_because: str | None = None
+
+    @property
+    def number(self) -> int:
+        """Its first version, which names it for good."""
+        return self.versions[0]
+
+    @property
+    def version(self) -> int:
+        return self.versions[-1]
+
+    @property
+    def current(self) -> Values:
+        """The values that a vote is for, as shown."""
+        return {**self.prompt.requested, **self.shown_edits}
+
+    @property
+    def approved(self) -> Values | None:
+        approving = self.decision and self.decision.action in ("approve", "edit")
+        return self.current if approving else None
+
+    @property
+    def live(self) -> bool:
+        """The thread still waits for its answer."""
+        return self.status != "withdrawn" and not self.applied

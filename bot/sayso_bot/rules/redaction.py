@@ -1,0 +1,50 @@
+"""Keeping the fields named in `redact` out of Slack, the API, the record and the logs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from typing import Any
+
+MASK = "[redacted]"
+_SHORTEST_SECRET = 4  # anything shorter would match all over ordinary text
+
+
+class Redactor:
+    """Masks fields by name, and the values found under those names wherever text repeats them."""
+
+    def __init__(self, patterns: Sequence[str], *sources: Any) -> None:
+        self._patterns = [pattern.casefold() for pattern in patterns]
+        found = {s for source in sources for s in self._secrets(source)} if patterns else set()
+        # repr() is how a value gets into an exception or a tool call's description.
+        found |= {repr(secret)[1:-1] for secret in found}
+        longest_first = sorted(found, key=len, reverse=True)
+        self._repeats = re.compile("|".join(map(re.escape, longest_first))) if found else None
+
+    def hides(self, name: str) -> bool:
+        return any(fnmatchcase(name.casefold(), pattern) for pattern in self._patterns)
+
+    def __call__(self, value: Any) -> Any:
+        if not self._patterns:
+            return value
+        match value:
+            case dict():
+                return {k: MASK if self.hides(k) else self(v) for k, v in value.items()}
+            case list():
+                return [self(item) for item in value]
+            case str() if self._repeats:
+                return self._repeats.sub(MASK, value)
+        return value
+
+    def _secrets(self, value: Any, hidden: bool = False) -> Iterator[str]:
+        match value:
+            case dict():
+                for name, item in value.items():
+                    yield from self._secrets(item, hidden or self.hides(name))
+            case list():
+                for item in value:
+                    yield from self._secrets(item, hidden)
+            case str() if hidden and len(value) >= _SHORTEST_SECRET:
+                yield value
+            # A count such as max_tokens = 1000 must not blank out the same digits in an amount.
+            case int() if hidden and len(str(value)) >= 9:
+                yield str(value)

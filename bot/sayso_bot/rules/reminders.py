@@ -1,0 +1,109 @@
+"""When people are nudged and when a wait escalates. Time never decides."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sayso_bot.rules import eligibility
+from sayso_bot.rules.case import OWN_CARD, Case
+from sayso_bot.rules.eligibility import Members
+from sayso_bot.rules.ids import is_person
+from sayso_bot.rules.policy import Policy
+from sayso_bot.rules.question import Chase, Question
+
+SNOOZE = timedelta(days=1)
+# What falls due this close together goes out together, in one digest.
+TOGETHER = timedelta(seconds=3)
+
+
+@dataclass(frozen=True)
+class Nudge:
+    recipient: str  # a person, or the channel when the people cannot be named
+    case_id: str
+    number: int  # a question's, or OWN_CARD for the case's trouble
+    since: datetime
+    escalation: bool = False
+
+
+def chases(case: Case) -> list[tuple[Question | None, Chase]]:
+    """Everything about a case that someone must be reminded of."""
+    own: list[tuple[Question | None, Chase]] = [(None, case.chase)] if case.chase else []
+    return [*((question, question.chase) for question in case.open_questions), *own]
+
+
+def due_at(case: Case, policy: Policy) -> datetime | None:
+    times = (t for _, c in chases(case) for t in (c.next_reminder, _escalates_at(c, policy)) if t)
+    return min(times, default=None)
+
+
+def remind(case: Case, policy: Policy, members: Members, now: datetime) -> list[Nudge]:
+    nudges: list[Nudge] = []
+    for question, chase in chases(case):
+        if (escalates_at := _escalates_at(chase, policy)) and escalates_at <= now:
+            _escalate(case, question, chase, policy, now)
+            chase.next_reminder = now
+        if chase.next_reminder > now + min(TOGETHER, policy.remind_every / 4):
+            continue
+        moment = max(now, chase.next_reminder)
+        untold_dead_end = chase.unfillable and chase.escalated and not chase.escalation_told
+        if policy.next_open(moment) > moment and not untold_dead_end:
+            chase.next_reminder = policy.next_open(moment)
+            continue
+        # Keep the rhythm when on time. After downtime start afresh, so nothing is caught up.
+        on_time = now - chase.next_reminder < min(TOGETHER, policy.remind_every / 2)
+        last = chase.next_reminder if on_time else now
+        chase.next_reminder = policy.next_open(last + policy.remind_every)
+        chase.reminders += 1
+        if question:
+            check_fillable(case, question, policy, members, now)
+        nudges += _nudges(case, question, chase, policy, members, now)
+    return nudges
+
+
+def check_fillable(
+    case: Case, question: Question, policy: Policy, members: Members, now: datetime
+) -> None:
+    """Seats that nobody can fill escalate at once."""
+    chase = question.chase
+    unfillable = not eligibility.can_be_filled(case, question, policy, members)
+    if unfillable == chase.unfillable or question.status != "open":
+        return
+    chase.unfillable = unfillable
+    case.note("unfillable" if unfillable else "fillable", now, question=question.number)
+    if unfillable and policy.escalate_to and not chase.escalated:
+        _escalate(case, question, chase, policy, now)
+        chase.next_reminder = now
+
+
+def _escalates_at(chase: Chase, policy: Policy) -> datetime | None:
+    if chase.escalated or policy.escalate_after is None:
+        return None
+    return chase.since + policy.escalate_after
+
+
+def _escalate(
+    case: Case, question: Question | None, chase: Chase, policy: Policy, now: datetime
+) -> None:
+    chase.escalated = True
+    number = question.number if question else None
+    case.note("escalated", now, question=number, to=list(policy.escalate_to))
+
+
+def _nudges(
+    case: Case,
+    question: Question | None,
+    chase: Chase,
+    policy: Policy,
+    members: Members,
+    now: datetime,
+) -> list[Nudge]:
+    people = eligibility.people_needed(case, question, policy, members)
+    wanted = eligibility.waiting_for(case, question, policy)
+    unnamed = not people or any(not is_person(name) and name not in members for name in wanted)
+    recipients = [*people, *([policy.channel] if unnamed else [])]
+    told: set[str] = set()
+    if chase.escalated and not chase.escalation_told:
+        chase.escalation_told = True
+        told = {person for name in policy.escalate_to for person in members.get(name, [name])}
+    number = question.number if question else OWN_CARD
+    case.note("reminded" if question else "chased", now, question=number or None, to=recipients)
+    return [Nudge(to, case.id, number, chase.since, to in told) for to in recipients]

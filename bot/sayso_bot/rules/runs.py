@@ -1,0 +1,112 @@
+"""What a run of the graph came to, and what that means for its case."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from sayso_bot.rules import lifecycle
+from sayso_bot.rules.case import Case, Effect
+from sayso_bot.rules.policy import Policy
+from sayso_bot.rules.question import Pause, Prompt, Question
+
+MAX_CRASHES = 3
+
+
+@dataclass(frozen=True)
+class Asked:
+    pause: Pause
+    node: str
+    prompts: list[Prompt]  # several for a batch
+
+
+@dataclass
+class Outcome:
+    """All of it is redacted already, except the input of follow-ups."""
+
+    applied: bool = False  # the thread has taken the answer that the run set out to give
+    void: str | None = None  # why that answer can never be given
+    asks: list[Asked] | None = None  # empty at the graph's end; None if the run got to neither
+    error: str | None = None
+    retryable: bool = True
+    rerouted: dict[str, list[str]] | None = None
+    state: Any = None
+    effects: list[Effect] = field(default_factory=list)
+    follow_ups: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+def begin(case: Case) -> None:
+    """Stored before the graph runs, so that a crash leaves a trace."""
+    case.open_runs += 1
+    case.begun = True
+    if case.ready:
+        case.sent = case.ready[0].pause.key
+
+
+def record(case: Case, policy: Policy, answered: list[int], run: Outcome, now: datetime) -> None:
+    """`answered` holds the numbers of the questions whose answer the run set out to give."""
+    case.open_runs = 0
+    case.unsaved.state = run.state
+    for question in case.questions:
+        if question.number in answered:
+            _record_answer(case, question, run, now)
+    if run.rerouted:
+        case.note("rerouted", now, **run.rerouted)
+    _record_effects(case, run.effects, now)
+    if run.asks is not None and not case.stop:
+        _record_asks(case, policy, run.asks, now)
+
+    if run.asks == [] and not run.error:
+        lifecycle.finish(case, now)  # even if a cancel came too late: the record tells the truth
+    elif case.stop:
+        lifecycle.complete_stop(case, policy, now)
+    elif run.error:
+        lifecycle.fail(case, policy, run.error, now, retryable=run.retryable)
+    elif run.asks and not case.ready:
+        case.status, case.chase = "waiting", None
+
+
+def _record_answer(case: Case, question: Question, run: Outcome, now: datetime) -> None:
+    same_task = (asked for asked in run.asks or () if asked.pause.tasks == question.pause.tasks)
+    asked_again = [p for asked in same_task for p in asked.prompts if p.replaces_last]
+    if run.void or asked_again:
+        lifecycle.withdraw(case, question, run.void or asked_again[0].note or "", now)
+        question.applied = not run.void
+    elif run.applied:
+        question.applied = True
+        case.note("resumed", now, question=question.number)
+
+
+def _record_effects(case: Case, effects: list[Effect], now: datetime) -> None:
+    for effect in effects:
+        effect.epoch = case.epoch
+        if effect in case.executed:
+            continue
+        others = (e for e in case.executed if (e.epoch, e.name) != (effect.epoch, effect.name))
+        case.executed = [*others, effect]
+        facts = effect.model_dump(include={"name", "result", "confirmed_by"})
+        case.note("executed" if effect.known else "attempted", now, **facts)
+
+
+def _record_asks(case: Case, policy: Policy, asks: list[Asked], now: datetime) -> None:
+    current = {(asked.pause.key, asked.pause.fingerprint): asked for asked in asks}
+    known = set()
+    for question in case.this_epoch:
+        identity = question.pause.key, question.pause.fingerprint
+        if question.live and identity in current:
+            known.add(identity)
+        elif question.live:
+            lifecycle.withdraw(case, question, "The graph no longer asks this.", now)
+    for identity, asked in current.items():
+        for prompt in () if identity in known else asked.prompts:
+            case.version += 1
+            question = Question(
+                versions=[case.version],
+                epoch=case.epoch,
+                node=asked.node,
+                pause=asked.pause,
+                prompt=prompt,
+                chase=lifecycle.new_chase(policy, now),
+            )
+            case.questions.append(question)
+            facts = {"node": asked.node, "title": prompt.title, "requested": prompt.requested}
+            case.note("asked", now, question=question.number, **facts)

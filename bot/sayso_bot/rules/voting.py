@@ -1,0 +1,114 @@
+"""Votes, and the decision that they add up to."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sayso_bot.rules import forms, lifecycle
+from sayso_bot.rules.case import Actor, Case, Stop
+from sayso_bot.rules.eligibility import check_seat, check_voter, missing, names_for
+from sayso_bot.rules.errors import BadValues, Invalid
+from sayso_bot.rules.policy import Policy
+from sayso_bot.rules.question import Action, Decision, Question, Values, Vote
+from sayso_bot.rules.redaction import Redactor
+
+MAX_REASON = 3000
+
+
+@dataclass(frozen=True)
+class Ballot:
+    action: Action
+    version: int
+    values: Values | None = None
+    reason: str | None = None
+    text: str | None = None
+
+
+def vote(case: Case, policy: Policy, actor: Actor, ballot: Ballot, now: datetime) -> Question:
+    """Count one person's answer. A refusal leaves the case as it was."""
+    question = check_voter(case, policy, actor, ballot.version, ballot.action)
+    assert actor.id
+    _check_ballot(question, ballot)
+    action = ballot.action
+    edits = _edits(question, ballot.values or {}) if action == "edit" else question.edits
+    reply = _reply(question, ballot) if action == "reply" else None
+    if action == "edit" and edits == question.edits:
+        check_seat(question, policy, actor)
+        action = "approve"
+
+    redact = Redactor(policy.redact, case.input, question.prompt.unredacted, edits, reply)
+    reason = redact((ballot.reason or "").strip()) or None
+    if action == "edit":
+        question.edits, question.shown_edits, question.votes = edits, redact(edits), []
+    names = sorted(names_for(question, policy, actor.names))
+    cast = Vote(by=actor.id, action=action, at=now, route=actor.route, names=names, reason=reason)
+    question.votes = [*(v for v in question.votes if v.by != actor.id), cast]
+    about = {"question": question.number, "version": ballot.version, "route": actor.route}
+    case.note(
+        "voted", now, actor.id, **about, action=action, reason=reason, values=question.current
+    )
+
+    if action in ("reject", "reply"):
+        question.decision = Decision(
+            action=action, by=[actor.id], at=now, reason=reason, reply=reply
+        )
+        question.decision.shown_reply = redact(reply)
+    elif not missing(question, policy):
+        question.decision = Decision(
+            action="edit" if question.edits else "approve",
+            by=[v.by for v in question.votes],
+            at=now,
+            reason=next((v.reason for v in question.votes if v.reason), None),
+        )
+    elif action == "edit":
+        case.version += 1
+        question.versions.append(case.version)
+    if question.decision:
+        _decided(case, question, policy, actor, now)
+    return question
+
+
+def _decided(case: Case, question: Question, policy: Policy, actor: Actor, now: datetime) -> None:
+    question.status = "decided"
+    facts = lifecycle.decision_facts(question)
+    case.note("decided", now, actor.id, **facts, route=actor.route, policy=policy.in_force)
+    if facts["action"] == "reject" and question.prompt.stop_on_reject:
+        lifecycle.stop(case, policy, Stop(kind="cancel", by=actor.id, route=actor.route), now)
+    elif case.ready and case.status != "failed":
+        lifecycle.set_running(case, policy, now)
+
+
+def _check_ballot(question: Question, ballot: Ballot) -> None:
+    offered = question.prompt.actions
+    if ballot.action not in offered:
+        raise Invalid(f"This question takes {', '.join(offered)}; not {ballot.action}.")
+    if ballot.values and ballot.action not in ("edit", "reply"):
+        raise Invalid(f"values would be ignored by {ballot.action}. To change them, use edit.")
+    if ballot.action == "edit" and ballot.values is None:
+        raise Invalid("edit needs values: the fields to change.")
+    if len(ballot.reason or "") > MAX_REASON:
+        raise BadValues({"reason": f"May have at most {MAX_REASON:,} characters."})
+    forms.check_storable({"reason": ballot.reason, "text": ballot.text, **(ballot.values or {})})
+
+
+def _edits(question: Question, patch: Values) -> Values:
+    """How the values would differ from those requested."""
+    form, requested = question.prompt.edit_form or {}, question.prompt.requested
+    # A client may send all the fields back; those that it left alone are no edit.
+    current = question.current
+    changed = {k: v for k, v in patch.items() if k not in current or not forms.same(current[k], v)}
+    edits = {**question.edits, **forms.check(form, changed, partial=True)}
+    return {k: v for k, v in edits.items() if k not in requested or not forms.same(requested[k], v)}
+
+
+def _reply(question: Question, ballot: Ballot) -> Any:
+    if form := question.prompt.reply_form:
+        fields = list(form["properties"])
+        if ballot.values is None and ballot.text is not None and len(fields) == 1:
+            return forms.check(form, {fields[0]: ballot.text})
+        return forms.check(form, ballot.values or {})
+    if question.prompt.reply_is_a_click:
+        return None
+    if not (ballot.text or "").strip():
+        raise BadValues({"text": "A reply needs some text."})
+    return ballot.text

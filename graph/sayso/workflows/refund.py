@@ -1,0 +1,101 @@
+"""A refund: assess, ask a person about a large one, settle."""
+
+import os
+from decimal import Decimal
+from typing import Annotated, Any, Literal, TypedDict
+
+import httpx
+from langgraph.graph import END, START, StateGraph
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+import sayso
+from sayso._plain import plain
+
+Money = Annotated[Decimal, Field(gt=0, lt=10**15)]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    order: Annotated[str, Field(min_length=1)]
+    amount: Money
+    currency: Annotated[str, StringConstraints(pattern="^[A-Za-z]{3}$", to_upper=True)] = "KRW"
+    customer: str | None = None
+    reason: str | None = None
+
+
+class Refund(TypedDict, total=False):
+    order: str
+    amount: Decimal
+    currency: str
+    customer: str | None
+    reason: str | None
+    requested: Decimal
+    approved: Decimal
+    paid: Decimal
+    outcome: Literal["auto", "approved", "edited", "rejected"]
+
+
+def needs_approval(amount: Decimal) -> bool:
+    return amount > 100_000
+
+
+def assess(state: Request) -> dict[str, Any]:
+    return {**state.model_dump(), "requested": state.amount}
+
+
+def route(state: Refund) -> Literal["approve", "settle"]:
+    # By what was requested: cutting a large refund to a small one is still a person's decision.
+    return "approve" if needs_approval(state["requested"]) else "settle"
+
+
+def approve(state: Refund) -> Refund:
+    fields = {
+        "order": state["order"],
+        "amount": state["requested"],
+        "currency": state["currency"],
+        "customer": state["customer"],
+        "reason": state["reason"],
+    }
+    decision = sayso.ask(
+        f"Refund order {state['order']}",
+        {name: value for name, value in fields.items() if value is not None},
+        editable={"amount": Money},
+    )
+    if not decision:
+        return {"outcome": "rejected"}
+    outcome: Literal["approved", "edited"] = "edited" if decision.action == "edit" else "approved"
+    return {"approved": decision.values["amount"], "outcome": outcome}
+
+
+def settle(state: Refund) -> Refund:
+    outcome = state.get("outcome", "auto")
+    if outcome == "rejected":
+        return {"paid": Decimal(0)}
+    amount = state["requested"] if outcome == "auto" else state["approved"]
+    payment = {"order": state["order"], "amount": amount, "currency": state["currency"]}
+    # Not repeatable: nothing tells us that the endpoint honours the key.
+    receipt = sayso.once("payout", lambda key: pay(payment, key))
+    return {"paid": receipt["amount"] if receipt else amount, "outcome": outcome}
+
+
+def pay(payment: dict[str, Any], key: str) -> dict[str, Any]:
+    receipt = {"amount": payment["amount"], "currency": payment["currency"]}
+    url = os.environ.get("SAYSO_REFUND_URL", "").strip()
+    if not url:
+        return {**receipt, "dry_run": True, "note": "Dry run: SAYSO_REFUND_URL is not set."}
+    response = httpx.post(url, json=plain(payment), headers={"Idempotency-Key": key}, timeout=30)
+    if not response.is_success:  # httpx's own message quotes the address, which may hold a secret
+        raise RuntimeError(f"SAYSO_REFUND_URL answered {response.status_code}.")
+    return receipt
+
+
+builder = StateGraph(Refund, input_schema=Request)
+builder.add_node("assess", assess, input_schema=Request)
+builder.add_node("approve", approve)
+builder.add_node("settle", settle)
+builder.add_edge(START, "assess")
+builder.add_conditional_edges("assess", route)
+builder.add_edge("approve", "settle")
+builder.add_edge("settle", END)
+graph = builder.compile(name="refund")
