@@ -1,0 +1,65 @@
+# Every target sets up .venv by itself. It takes Python 3.11 or later, and nothing else.
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO_READY := .venv/.demo-ready
+DEV_READY := .venv/.dev-ready
+
+.PHONY: help demo test test-faults lint check bench
+.NOTPARALLEL:
+
+help:
+	@echo 'make demo         run the demo; ARGS="--port 8001 --no-browser" passes options'
+	@echo 'make test         run the tests; ARGS go to pytest'
+	@echo 'make test-faults  run the long fault tests'
+	@echo 'make lint         check style, types and import rules'
+	@echo 'make check        lint, then test'
+	@echo 'make bench        run the benchmark; ARGS passes options'
+
+demo: $(DEMO_READY)
+	$(BIN)/sayso demo $(ARGS)
+
+test: $(DEV_READY)
+	$(BIN)/pytest -n 2 $(ARGS)
+
+test-faults: $(DEV_READY)
+	$(BIN)/pytest -m faults -n 2 $(ARGS)
+
+lint: $(DEV_READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check: lint test
+
+bench: $(DEV_READY)
+	$(BIN)/python -m bench $(ARGS)
+
+# uv is several times faster than pip, but it does not read pip's settings, such as a mirror.
+define install
+@echo 'Installing Sayso with the extras $(EXTRAS) into .venv'
+@{ $(BIN)/python -m pip install -q --disable-pip-version-check -c constraints.txt uv \
+  && $(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode \
+       -c constraints.txt -b constraints.txt -e '.[$(EXTRAS)]'; } \
+  || { echo 'That failed with uv. Trying pip, which is slower.'; \
+       $(BIN)/python -m pip install -c constraints.txt -e '.[$(EXTRAS)]'; }
+endef
+
+$(DEMO_READY): EXTRAS = postgres,langchain
+$(DEMO_READY): pyproject.toml constraints.txt | $(BIN)/pip
+	$(install)
+	@touch $@
+
+$(DEV_READY): EXTRAS = postgres,langchain,dev
+$(DEV_READY): pyproject.toml constraints.txt | $(BIN)/pip
+	$(install)
+	@touch $@ $(DEMO_READY)
+
+# pip is the last thing that venv writes, so a half-made .venv is finished on the next run.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	  found=$$($(PYTHON) -V 2>&1) || found=missing; \
+	  echo "Sayso needs Python 3.11 or later, but $(PYTHON) is $$found." \
+	    "Install one, or name it: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }
+	@echo 'Creating .venv'
+	@$(PYTHON) -m venv .venv
