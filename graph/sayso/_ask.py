@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal
 
 from langgraph.types import interrupt
@@ -75,7 +74,6 @@ def _adapters(
     return {name: _adapter_for(type(fields[name])) for name in names}
 
 
-@lru_cache(maxsize=256)
 def _adapter_for(kind: type) -> TypeAdapter[Any]:
     if kind is type(None):
         return TypeAdapter(Any)

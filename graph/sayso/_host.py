@@ -6,6 +6,7 @@ from typing import Any
 
 from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.config import get_config
+from langgraph.store.base import BaseStore
 
 TAG = "sayso"  # the payload key that names one of the two kinds below
 ASK = "ask/1"
@@ -20,6 +21,7 @@ class Host:
     """Handed to a run in its config."""
 
     serde: SerializerProtocol
+    store: BaseStore  # the durable one, even where the graph brings its own
     # The bot stores these before the node's own writes. A plain dict serves sync and async nodes.
     follow_ups: dict[str, dict[str, Any]] = field(default_factory=dict)
 

@@ -84,17 +84,16 @@ class _Effect:
     """One effect's record. It does no I/O, so that `once` and `aonce` share it."""
 
     def __init__(self, name: str) -> None:
-        runtime = get_runtime()
-        info = runtime.execution_info
-        if runtime.store is None or info is None or info.thread_id is None:
+        runtime, host = get_runtime(), current_host()
+        store, info = host.store if host else runtime.store, runtime.execution_info
+        if store is None or info is None or info.thread_id is None:
             raise RuntimeError(
                 "sayso.once needs a store and a thread_id. Sayso supplies both; elsewhere, "
                 "compile the graph with store= and checkpointer=."
             )
-        host = current_host()
         self._serde = host.serde if host else JsonPlusSerializer()
         self._task = info.task_id
-        self.store = runtime.store
+        self.store = store
         self.where = namespace(str(info.thread_id)), EFFECT_PREFIX + plain(name)
         self.key = hashlib.sha256(json.dumps([str(info.thread_id), name]).encode()).hexdigest()
         self.record: dict[str, Any] = {"name": plain(name), "attempts": []}

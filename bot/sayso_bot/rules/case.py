@@ -63,6 +63,7 @@ class Unsaved:
     state: Any = None
     stored_questions: dict[int, str] = field(default_factory=dict)
     stored_focus: int = OWN_CARD
+    was_in_trouble: bool = False
 
 
 class Case(BaseModel):
@@ -130,5 +131,5 @@ class Case(BaseModel):
         """By any of its versions."""
         return next((q for q in self.questions if number in q.versions), None)
 
-    def note(self, kind: str, at: datetime, actor: str | None = None, **data: Any) -> None:
+    def note(self, kind: str, at: datetime, actor: str | None = None, /, **data: Any) -> None:
         self.unsaved.events.append(Event(kind, at, actor, {"epoch": self.epoch, **data}))

@@ -13,7 +13,7 @@ _DAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "su
 class WorkingHours(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, serialize_by_alias=True)
 
-    days: tuple[str, ...] = Field("mon-fri", validate_default=True)  # type: ignore[assignment]
+    days: tuple[str, ...] = Field("mon-fri", validate_default=True)
     opens: time = Field(time(9), alias="from")
     closes: time = Field(time(18), alias="to")
     timezone: str

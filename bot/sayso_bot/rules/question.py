@@ -5,6 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from sayso._plain import fingerprint
+
 Action = Literal["approve", "edit", "reject", "reply"]
 Values = dict[str, Any]
 Schema = dict[str, Any]
@@ -30,10 +32,10 @@ class Pause(BaseModel):
 class Prompt(BaseModel):
     """What a dialect makes of a payload."""
 
-    dialect: str
     title: str
     requested: Values
     actions: list[Action]
+    dialect: str = ""
     note: str | None = None
     labels: dict[Action, str] = Field(default_factory=dict)
     edit_form: Schema | None = None
@@ -102,6 +104,11 @@ class Question(BaseModel):
     def current(self) -> Values:
         """The values that a vote is for, as shown."""
         return {**self.prompt.requested, **self.shown_edits}
+
+    @property
+    def seal(self) -> str:
+        """Travels with each button. Ids alone could match a card drawn from another database."""
+        return fingerprint([self.prompt.title, self.current])[:12]
 
     @property
     def approved(self) -> Values | None:

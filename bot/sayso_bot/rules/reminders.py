@@ -59,6 +59,12 @@ def remind(case: Case, policy: Policy, members: Members, now: datetime) -> list[
     return nudges
 
 
+def follow_policy(case: Case, policy: Policy, now: datetime) -> None:
+    """After a change of config: no reminder is further off than the new interval."""
+    for _, chase in chases(case):
+        chase.next_reminder = min(chase.next_reminder, policy.next_open(now + policy.remind_every))
+
+
 def check_fillable(
     case: Case, question: Question, policy: Policy, members: Members, now: datetime
 ) -> None:

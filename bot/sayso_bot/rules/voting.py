@@ -7,7 +7,7 @@ from typing import Any
 from sayso_bot.rules import forms, lifecycle
 from sayso_bot.rules.case import Actor, Case, Stop
 from sayso_bot.rules.eligibility import check_seat, check_voter, missing, names_for
-from sayso_bot.rules.errors import BadValues, Invalid
+from sayso_bot.rules.errors import BadValues, Conflict, Invalid
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Action, Decision, Question, Values, Vote
 from sayso_bot.rules.redaction import Redactor
@@ -22,13 +22,25 @@ class Ballot:
     values: Values | None = None
     reason: str | None = None
     text: str | None = None
+    seal: str | None = None  # of what the card showed
+
+
+def check(case: Case, policy: Policy, actor: Actor, ballot: Ballot) -> Question:
+    """Whether this person may give this kind of answer, whatever its values."""
+    question = check_voter(case, policy, actor, ballot.version, ballot.action)
+    if ballot.seal not in (None, question.seal):
+        raise Conflict("This card does not show what the case asks. Use its newest card.", "stale")
+    offered = question.prompt.actions
+    if ballot.action not in offered:
+        raise Invalid(f"This question takes {', '.join(offered)}; not {ballot.action}.")
+    return question
 
 
 def vote(case: Case, policy: Policy, actor: Actor, ballot: Ballot, now: datetime) -> Question:
     """Count one person's answer. A refusal leaves the case as it was."""
-    question = check_voter(case, policy, actor, ballot.version, ballot.action)
+    question = check(case, policy, actor, ballot)
     assert actor.id
-    _check_ballot(question, ballot)
+    _check_contents(ballot)
     action = ballot.action
     edits = _edits(question, ballot.values or {}) if action == "edit" else question.edits
     reply = _reply(question, ballot) if action == "reply" else None
@@ -78,10 +90,7 @@ def _decided(case: Case, question: Question, policy: Policy, actor: Actor, now: 
         lifecycle.set_running(case, policy, now)
 
 
-def _check_ballot(question: Question, ballot: Ballot) -> None:
-    offered = question.prompt.actions
-    if ballot.action not in offered:
-        raise Invalid(f"This question takes {', '.join(offered)}; not {ballot.action}.")
+def _check_contents(ballot: Ballot) -> None:
     if ballot.values and ballot.action not in ("edit", "reply"):
         raise Invalid(f"values would be ignored by {ballot.action}. To change them, use edit.")
     if ballot.action == "edit" and ballot.values is None:

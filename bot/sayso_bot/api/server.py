@@ -1,0 +1,93 @@
+"""The HTTP application: the API, Slack's requests, health and metrics."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.exceptions import HTTPException
+
+from sayso_bot.api.guards import TooLarge, Unauthorised, read_body
+from sayso_bot.api.metrics import Metrics
+from sayso_bot.api.routes import router
+from sayso_bot.cases.desk import Desk
+from sayso_bot.rules.errors import Conflict, Invalid, NotAllowed, NotFound, Refusal, SetupError
+from sayso_bot.settings import Keys
+from sayso_bot.store.database import Unavailable
+
+Health = Callable[[], Awaitable[dict[str, bool]]]
+SlackHandler = Callable[[bytes, Mapping[str, str]], Awaitable[Any]]
+
+_STATUS = {
+    Unauthorised: 401,
+    NotAllowed: 403,
+    NotFound: 404,
+    Conflict: 409,
+    TooLarge: 413,
+    Invalid: 422,
+}
+
+
+def make_api(
+    desk: Desk, keys: Keys, metrics: Metrics, health: Health, slack: SlackHandler
+) -> FastAPI:
+    # No /docs: that page loads its scripts from elsewhere. /openapi.json is served.
+    api = FastAPI(title="Sayso", docs_url=None, redoc_url=None)
+    api.state.desk, api.state.keys = desk, keys
+
+    async def slack_events(request: Request) -> Response:
+        answer = await slack(await read_body(request), request.headers)
+        return Response(answer.body, answer.status, answer.first_headers_without_set_cookie())
+
+    api.add_route("/slack/events", slack_events, methods=["POST"], include_in_schema=False)
+    api.include_router(router)
+
+    @api.get("/healthz")
+    async def healthz() -> JSONResponse:
+        parts = {"database": await _answers(desk), **await health()}
+        return JSONResponse(
+            {"ok": all(parts.values()), **parts}, 200 if all(parts.values()) else 503
+        )
+
+    @api.get("/metrics")
+    async def prometheus() -> Response:
+        return Response(await metrics.text(desk), media_type=CONTENT_TYPE_LATEST)
+
+    for kind in Refusal, RequestValidationError, HTTPException, Unavailable, SetupError, Exception:
+        api.add_exception_handler(kind, _explain)
+    return api
+
+
+async def _answers(desk: Desk) -> bool:
+    try:
+        async with asyncio.timeout(2), desk.pool.connection() as conn:
+            await conn.execute("select")
+    except (Unavailable, TimeoutError):
+        return False
+    return True
+
+
+async def _explain(request: Request, error: Exception) -> JSONResponse:
+    status, code, message = 500, "internal", "Sayso has a fault of its own. Its log has the cause."
+    match error:
+        case Refusal():
+            status = next((s for kind, s in _STATUS.items() if isinstance(error, kind)), 400)
+            code, message = error.code, re.sub(r"<@(\w+)>", r"\1", error.message)
+        case RequestValidationError():
+            # Without the values, which may be secrets.
+            faults = [(f["loc"][1:] or f["loc"], f["msg"]) for f in error.errors()[:5]]
+            message = " ".join(f"{'.'.join(map(str, at))[:100]}: {text}." for at, text in faults)
+            status, code = 422, "invalid"
+        case HTTPException():
+            status, code = error.status_code, str(error.detail).lower().replace(" ", "_")
+            message = f"{error.detail}. /openapi.json lists the routes."
+        case Unavailable():
+            status, code = 503, "unavailable"
+            message = "The database does not answer. Try again; a repeated request is safe."
+        case SetupError():
+            status, code, message = 503, "unavailable", str(error)
+    return JSONResponse({"error": code, "message": message}, status)

@@ -1,0 +1,113 @@
+"""The one job that runs graphs. It serves start, resume, retry and recovery."""
+
+import asyncio
+import contextlib
+from typing import Any
+
+from langgraph.runtime import RunControl
+
+from sayso._plain import fingerprint
+from sayso_bot.cases.desk import Desk
+from sayso_bot.rules import lifecycle, runs
+from sayso_bot.rules.case import Case, FollowUp
+from sayso_bot.rules.errors import NotNow, SetupError
+from sayso_bot.rules.runs import Outcome
+from sayso_bot.runtime.loop import GraphLoop
+from sayso_bot.runtime.run import run
+from sayso_bot.store import cases, locks
+from sayso_bot.store.database import Connection, Pool, Unavailable
+
+_LOOK_FOR_STOP_EVERY = 0.2
+
+
+class Runner:
+    def __init__(self, desk: Desk, loop: GraphLoop, pool: Pool) -> None:
+        """`pool` belongs to the graphs' loop."""
+        self._desk, self._loop, self._pool = desk, loop, pool
+        self._in_flight: dict[asyncio.Future[None], RunControl] = {}
+
+    async def advance(self, case_id: str) -> None:
+        control = RunControl()
+        future = self._loop.run(self._advance(case_id, control))
+        self._in_flight[future] = control
+        future.add_done_callback(self._forget)
+        # Never cancelled, even if this job is: a run stops between steps, and records what it did.
+        while not (await asyncio.wait([future], timeout=_LOOK_FOR_STOP_EVERY))[0]:
+            with contextlib.suppress(Unavailable):
+                async with self._desk.pool.connection() as conn:
+                    case = await cases.load(conn, case_id)
+                if case and case.stop:
+                    control.request_drain("stop")
+        future.result()
+
+    async def drain(self, seconds: float) -> bool:
+        """Whether every run stopped in time."""
+        for control in self._in_flight.values():
+            control.request_drain()
+        return not self._in_flight or not (await asyncio.wait(self._in_flight, timeout=seconds))[1]
+
+    def _forget(self, future: asyncio.Future[None]) -> None:
+        del self._in_flight[future]
+        if not future.cancelled():
+            future.exception()  # its job may be gone; the job's retry meets the same trouble
+
+    async def _advance(self, case_id: str, control: RunControl) -> None:
+        async with locks.own_case(self._pool, case_id) as conn:
+            while unfinished := await self._one_run(conn, case_id, control):
+                if control.drain_requested:
+                    break
+        if unfinished:
+            raise NotNow(0)
+
+    async def _one_run(self, conn: Connection, case_id: str, control: RunControl) -> bool:
+        """True if the case has more to run."""
+        desk = self._desk
+        async with desk.change(case_id, conn) as case:
+            if case.status != "running" and not case.stop:
+                return False
+            before = case.model_copy()
+            runs.begin(case)
+        outcome = await self._outcome(conn, before, control)
+        async with desk.change(case_id, conn) as case:
+            await self._start_follow_ups(conn, case, outcome.follow_ups)
+            answered = [question.number for question in before.ready]
+            runs.record(case, desk.policy(case), answered, outcome, desk.clock.now())
+        return case.status == "running"
+
+    async def _outcome(self, conn: Connection, case: Case, control: RunControl) -> Outcome:
+        try:
+            loaded = await self._desk.graphs.get(case.section, self._desk.policy(case))
+        except SetupError as error:
+            return Outcome(error=f"The graph cannot be loaded. {error}")
+        crashed = case.open_runs >= runs.MAX_CRASHES
+        outcome = await run(loaded, conn, case, control, only_look=crashed or bool(case.stop))
+        if crashed and outcome.asks is None:
+            outcome.error = (
+                f"The run crashed {case.open_runs} times: its process died, or lost the database."
+            )
+        return outcome
+
+    async def _start_follow_ups(
+        self, conn: Connection, parent: Case, wanted: dict[str, dict[str, Any]]
+    ) -> None:
+        desk = self._desk
+        for key, request in wanted.items():
+            digest = fingerprint([parent.thread_id, key])
+            child_id, graph = f"{parent.id[:180]}.{digest[:8]}", request["graph"]
+            if any(entry.id == child_id for entry in parent.follow_ups):
+                continue
+            child = Case(
+                id=child_id,
+                graph=graph,
+                section=graph if graph in desk.startable else parent.section,
+                thread_id=f"{child_id}:1",
+                created_at=desk.clock.now(),
+                request=digest,
+                input=request["input"],
+                requester=parent.requester,
+                parent=parent.id,
+            )
+            lifecycle.start(child, desk.policy(child), "follow-up")
+            await desk.save(conn, child, new=True)
+            parent.follow_ups.append(FollowUp(id=child_id, graph=graph, epoch=parent.epoch))
+            parent.note("delivery", desk.clock.now(), follow_up=child_id, status="pending")

@@ -1,0 +1,70 @@
+"""What people do to a case: vote, retry, cancel, restart, snooze."""
+
+from datetime import datetime
+from typing import Any
+
+from sayso_bot.cases.desk import Caller, Desk
+from sayso_bot.cases.starting import check_input
+from sayso_bot.rules import eligibility, lifecycle, reminders, voting
+from sayso_bot.rules.case import Case, Stop
+from sayso_bot.rules.errors import Conflict, NotAllowed, no_such_case
+from sayso_bot.rules.question import Question
+from sayso_bot.rules.voting import Ballot
+from sayso_bot.store import cases, nudges
+
+
+async def decide(desk: Desk, case_id: str, caller: Caller, ballot: Ballot) -> Case:
+    async with desk.act(case_id, caller, ballot.action) as (case, policy, actor):
+        voting.vote(case, policy, actor, ballot, desk.clock.now())
+    return case
+
+
+async def question_for(desk: Desk, case_id: str, caller: Caller, ballot: Ballot) -> Question:
+    """Before a modal opens, so that nobody fills one in for nothing. `decide` checks again."""
+    async with desk.act(case_id, caller, ballot.action, fresh=False) as (case, policy, actor):
+        return voting.check(case, policy, actor, ballot)
+
+
+async def retry(desk: Desk, case_id: str, caller: Caller, epoch: int | None) -> Case:
+    async with desk.act(case_id, caller, "retry") as (case, policy, actor):
+        eligibility.check_handler(policy, actor)
+        lifecycle.check_epoch(case, epoch)
+        lifecycle.retry(case, policy, actor, desk.clock.now())
+    return case
+
+
+async def cancel(desk: Desk, case_id: str, caller: Caller, epoch: int | None) -> Case:
+    async with desk.act(case_id, caller, "cancel") as (case, policy, actor):
+        eligibility.check_handler(policy, actor)
+        lifecycle.check_epoch(case, epoch)
+        if actor.id and not case.in_trouble and not case.ended:
+            raise Conflict(f"Case {case.id} is {case.status}, not failed. To say no, use Reject.")
+        request = Stop(kind="cancel", by=actor.id, route=actor.route)
+        lifecycle.stop(case, policy, request, desk.clock.now())
+    return case
+
+
+async def restart(desk: Desk, case_id: str, caller: Caller, epoch: int | None, data: Any) -> Case:
+    """Without new input, the new epoch gets the input of the last."""
+    async with desk.pool.connection() as conn:
+        before = await cases.load(conn, case_id)
+    if before is None:
+        raise no_such_case(case_id)
+    loaded = await desk.graphs.get(before.section, desk.policy(before))
+    async with desk.act(case_id, caller, "restart") as (case, policy, actor):
+        if actor.id:
+            raise NotAllowed("Only the application's key can restart a case.")
+        lifecycle.check_epoch(case, epoch)
+        request = Stop(kind="restart", by=None, route=actor.route, input=case.input)
+        request.input = request.input if data is None else data
+        check_input(loaded, request.input)
+        lifecycle.stop(case, policy, request, desk.clock.now())
+    return case
+
+
+async def snooze(desk: Desk, person: str) -> datetime:
+    """Always from now, so that snoozes do not add up."""
+    until = desk.clock.now() + reminders.SNOOZE
+    async with desk.pool.connection() as conn:
+        await nudges.snooze(conn, person, until)
+    return until

@@ -1,0 +1,120 @@
+"""What every use case works with, and the one way in which a case is changed."""
+
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from sayso_bot.cases import work
+from sayso_bot.clock import Clock
+from sayso_bot.config import GraphConfig
+from sayso_bot.rules.case import Actor, Case
+from sayso_bot.rules.eligibility import Members
+from sayso_bot.rules.errors import Conflict, Refusal, no_such_case
+from sayso_bot.runtime.loading import Graphs
+from sayso_bot.store import cases
+from sayso_bot.store.database import Connection, Pool
+
+log = logging.getLogger(__name__)
+
+_DELIVERY = {"done": "delivered", "failed": "failed", "cancelled": "failed"}
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who a request says it is from, before their groups are looked up."""
+
+    id: str | None  # None for the application's key
+    route: str
+    team: str | None = None  # their workspace; None where the operator vouches for them by a key
+
+
+class Directory(Protocol):
+    async def identify(self, caller: Caller, groups: Collection[str], *, fresh: bool) -> Actor: ...
+
+    async def members(self, groups: Collection[str]) -> Members: ...
+
+
+@dataclass(frozen=True)
+class Desk:
+    pool: Pool
+    clock: Clock
+    queue: work.Queue
+    directory: Directory
+    graphs: Graphs
+    sections: Mapping[str, GraphConfig]  # with those that have left the config but have cases
+    startable: Collection[str]
+
+    @cached_property
+    def groups(self) -> frozenset[str]:
+        return frozenset(group for config in self.sections.values() for group in config.groups)
+
+    def policy(self, case: Case) -> GraphConfig:
+        if case.section not in self.sections:  # only a newer replica has it so far
+            raise Conflict(f"This server does not know graph {case.section} yet. Try again.")
+        config = self.sections[case.section]
+        return config if case.graph == case.section else config.for_follow_up(case.graph)
+
+    async def identify(self, caller: Caller) -> Actor:
+        """For reading."""
+        return await self.directory.identify(caller, self.groups, fresh=False)
+
+    @contextlib.asynccontextmanager
+    async def change(self, case_id: str, conn: Connection | None = None) -> AsyncIterator[Case]:
+        """One transaction: the locked case, then its events, and the jobs that follow from them."""
+        async with contextlib.nullcontext(conn) if conn else self.pool.connection() as held:
+            async with held.transaction():
+                case = await cases.lock(held, case_id)
+                if case is None:
+                    raise no_such_case(case_id)
+                yield case
+                await self.save(held, case)
+            log_events(case)
+
+    @contextlib.asynccontextmanager
+    async def act(
+        self, case_id: str, caller: Caller, attempt: str, *, fresh: bool = True
+    ) -> AsyncIterator[tuple[Case, GraphConfig, Actor]]:
+        """`change` on someone's behalf. A refusal is recorded too, and then raised."""
+        groups: Collection[str] = ()
+        if self.groups and caller.id:
+            async with self.pool.connection() as conn:
+                config = self.sections.get(await cases.section_of(conn, case_id) or "")
+            groups = config.groups if config else ()
+        actor = await self.directory.identify(caller, groups, fresh=fresh)
+        refusal = None
+        async with self.change(case_id) as case:
+            try:
+                yield case, self.policy(case), actor
+            except Refusal as error:
+                refusal = error
+                facts = {"route": caller.route, "action": attempt, "reason": error.code}
+                case.note("refused", self.clock.now(), caller.id, **facts)
+        if refusal:
+            raise refusal
+
+    async def save(self, conn: Connection, case: Case, *, new: bool = False) -> None:
+        await self.queue.add(conn, work.after_change(case))
+        await cases.save(conn, case, self.policy(case), new=new)
+        if case.parent and not new and case.unsaved.events:
+            await self._tell_parent(conn, case.parent, case)
+
+    async def enqueue(self, *jobs: work.Job) -> None:
+        async with self.pool.connection() as conn:
+            await self.queue.add(conn, jobs)
+
+    async def _tell_parent(self, conn: Connection, parent_id: str, child: Case) -> None:
+        delivery = _DELIVERY.get(child.status, "pending")
+        async with self.change(parent_id, conn) as parent:
+            for place, entry in enumerate(parent.follow_ups):
+                if entry.id == child.id and entry.delivery != delivery:
+                    parent.follow_ups[place] = entry.model_copy(update={"delivery": delivery})
+                    parent.note("delivery", self.clock.now(), follow_up=child.id, status=delivery)
+
+
+def log_events(case: Case) -> None:
+    """Their kinds only: values stay in the database."""
+    for event in case.unsaved.events:
+        log.info(event.kind, extra={"case": case.id, "actor": event.actor})

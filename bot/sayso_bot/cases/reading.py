@@ -1,0 +1,158 @@
+"""Looking at cases, as far as the caller may."""
+
+import difflib
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from sayso_bot.cases.desk import Desk
+from sayso_bot.rules import eligibility, ids, reminders
+from sayso_bot.rules.case import OWN_CARD, Actor, Case, Event
+from sayso_bot.rules.errors import NotFound, no_such_case
+from sayso_bot.rules.question import Question
+from sayso_bot.rules.redaction import Redactor
+from sayso_bot.runtime.inspection import Live, inspect_thread
+from sayso_bot.store import audit, cards, cases, listings
+from sayso_bot.store.cards import Card
+from sayso_bot.store.database import Connection
+from sayso_bot.store.listings import Place, Scope
+
+STATS_COVER = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class Item:
+    """Something that waits for people: a question, or without one, a case's trouble."""
+
+    case: Case
+    question: Question | None
+    card: Card | None = None
+
+    @property
+    def number(self) -> int:
+        """Of the card that shows it."""
+        return self.question.number if self.question else self.case.focus
+
+    @property
+    def since(self) -> datetime:
+        chase = self.question.chase if self.question else self.case.chase
+        return chase.since if chase else self.case.created_at
+
+
+@dataclass(frozen=True)
+class Page:
+    items: list[Item]
+    next: Place | None
+
+
+@dataclass(frozen=True)
+class Inspection:
+    case: Case
+    events: list[Event]
+    live: Live | None
+    state: Any
+
+
+def scope_of(desk: Desk, actor: Actor, channel: str | None = None) -> Scope:
+    if actor.id is None:
+        return Scope(list(desk.sections))
+    if not actor.names:
+        return Scope([])
+    sections = desk.sections.items()
+    mine = [n for n, c in sections if c.channel == channel or actor.names & c.everyone]
+    return Scope(mine, actor.id)
+
+
+async def get(desk: Desk, case_id: str, actor: Actor) -> tuple[Case, Any]:
+    """The case and its state."""
+    async with desk.pool.connection() as conn:
+        case = await cases.load(conn, case_id)
+        if case is None or not eligibility.may_see(case, desk.policy(case), actor):
+            raise no_such_case(case_id)
+        return case, await cases.state(conn, case_id)
+
+
+async def find(desk: Desk, spellings: list[str], actor: Actor, channel: str | None) -> Case:
+    """By an id as someone typed it. `spellings` holds its readings, the most literal first."""
+    async with desk.pool.connection() as conn:
+        for text in spellings:
+            named = await listings.named(conn, text)
+            seen = [c for c in named if eligibility.may_see(c, desk.policy(c), actor, channel)]
+            exact = [case for case in seen if case.id == text]
+            if exact or len(seen) == 1:
+                return (exact or seen)[0]
+            if seen:
+                raise NotFound(f"Which one: {', '.join(case.id for case in seen[:5])}?")
+        nearby = await listings.ids_near(conn, text, scope_of(desk, actor, channel))
+    by_fold = {ids.folded(case_id): case_id for case_id in nearby}
+    close = difflib.get_close_matches(ids.folded(text), by_fold, n=3)
+    hint = f" Did you mean {', '.join(by_fold[name] for name in close)}?" if close else ""
+    raise NotFound(no_such_case(text).message + hint)
+
+
+async def inspect(desk: Desk, case: Case, most_events: int) -> Inspection:
+    policy = desk.policy(case)
+    loaded = desk.graphs.ready(case.section, policy)
+    async with desk.pool.connection() as conn:
+        events = await audit.timeline(conn, case.id, most_events)
+        live = await inspect_thread(loaded, conn, case.thread_id) if loaded else None
+        state = live.state if live else await cases.state(conn, case.id)
+    hidden = [[q.prompt.unredacted, q.decision and q.decision.reply] for q in case.this_epoch]
+    redact = Redactor(policy.redact, case.input, case.context, hidden, state)
+    return Inspection(case, events, live, redact(state))
+
+
+async def my_queue(desk: Desk, actor: Actor, after: Place | None, length: int) -> Page:
+    assert actor.id
+    found: list[tuple[Place, list[Item]]] = []
+    async with desk.pool.connection() as conn:
+        # The index knows who is listed; only the rules know who is still needed.
+        while len(found) <= length:
+            batch = await listings.queue(conn, actor.names, after, length + 1)
+            for after, case in batch:
+                policy = desk.policy(case)
+                mine = [
+                    item
+                    for item in _items(case)
+                    if eligibility.is_needed(case, item.question, policy, actor.id, actor.names)
+                ]
+                found += [(after, mine)] if mine else []
+            if len(batch) <= length:
+                break
+        return await _page(conn, found, length)
+
+
+async def whole_queue(desk: Desk, scope: Scope, after: Place | None, length: int) -> Page:
+    async with desk.pool.connection() as conn:
+        batch = await listings.queue(conn, scope, after, length + 1)
+        return await _page(conn, [(place, _items(case)) for place, case in batch], length)
+
+
+async def still_waiting(desk: Desk, named: list[tuple[str, int]]) -> list[Item]:
+    """Those of these questions and troubles that nobody has dealt with since."""
+    items: list[Item] = []
+    async with desk.pool.connection() as conn:
+        for case_id, number in named:
+            case = await cases.load(conn, case_id)
+            assert case
+            items += [i for i in _items(case) if number == (i.number if i.question else OWN_CARD)]
+        return await _with_cards(conn, items)
+
+
+async def stats(desk: Desk, scope: Scope) -> listings.Stats:
+    async with desk.pool.connection() as conn:
+        return await listings.stats(conn, scope, desk.clock.now() - STATS_COVER)
+
+
+def _items(case: Case) -> list[Item]:
+    return [Item(case, q) for q, _ in reminders.chases(case) if q or case.in_trouble]
+
+
+async def _page(conn: Connection, found: list[tuple[Place, list[Item]]], length: int) -> Page:
+    items = await _with_cards(conn, [item for _, of_case in found[:length] for item in of_case])
+    return Page(items, found[length - 1][0] if len(found) > length else None)
+
+
+async def _with_cards(conn: Connection, items: list[Item]) -> list[Item]:
+    posted = await cards.in_channel(conn, {item.case.id for item in items})
+    return [Item(i.case, i.question, posted.get((i.case.id, str(i.number)))) for i in items]

@@ -1,0 +1,88 @@
+"""The reminder pass."""
+
+from sayso_bot.cases import work
+from sayso_bot.cases.desk import Desk
+from sayso_bot.cases.work import Job
+from sayso_bot.rules import eligibility, reminders
+from sayso_bot.rules.case import Case
+from sayso_bot.rules.ids import is_person
+from sayso_bot.rules.question import Question
+from sayso_bot.store import cards, listings, nudges
+
+DIGEST_LENGTH = 10
+
+
+async def remind(desk: Desk) -> None:
+    now = desk.clock.now()
+    async with desk.pool.connection() as conn:
+        first = await nudges.next_due(conn)
+        due = bool(first and first <= now)
+        if not due and not await nudges.any_gathered(conn):
+            return
+        soon = now + reminders.TOGETHER
+        sections = [s for s in await nudges.due_sections(conn, soon) if s in desk.sections]
+        case_ids = await nudges.due_cases(conn, soon, sections) if due else []
+    members = await desk.directory.members({g for s in sections for g in desk.sections[s].groups})
+    for case_id in case_ids:
+        async with desk.pool.connection() as conn, desk.change(case_id, conn) as case:
+            if found := reminders.remind(case, desk.policy(case), members, desk.clock.now()):
+                await nudges.gather(conn, found)
+    await _dispatch(desk)
+
+
+async def _dispatch(desk: Desk) -> None:
+    """One due item is a nudge in its card's thread. Several are one digest."""
+    async with desk.pool.connection() as conn, conn.transaction():
+        due = await nudges.take(conn, desk.clock.now(), DIGEST_LENGTH)
+        threads: dict[tuple[str, int], list[str]] = {}
+        jobs: list[Job] = []
+        for recipient, (total, items) in due.items():
+            if total == 1:
+                threads.setdefault((items[0].case_id, items[0].number), []).append(recipient)
+            # Those to whom something escalates may not be in the channel.
+            if total > 1 or (items[0].escalation and is_person(recipient)):
+                jobs.append(digest(recipient, [(n.case_id, n.number) for n in items], total))
+        for (case_id, number), recipients in threads.items():
+            jobs.append(Job("nudge", {"case_id": case_id, "number": number, "to": recipients}))
+        for case_id, number in sorted(
+            {(n.case_id, n.number) for _, ns in due.values() for n in ns}
+        ):
+            await cards.doubt(conn, case_id, str(number))
+            jobs.append(work.draw(case_id, number))
+        await desk.queue.add(conn, jobs)
+
+
+def digest(recipient: str, items: list[tuple[str, int]], total: int) -> Job:
+    return Job("digest", {"to": recipient, "items": items, "total": total})
+
+
+async def check_seats(desk: Desk, case: Case, question: Question) -> bool:
+    """Escalate if nobody can fill a seat. True if that changed the case."""
+    policy = desk.policy(case)
+    members = await desk.directory.members(policy.groups)
+    if eligibility.can_be_filled(case, question, policy, members) != question.chase.unfillable:
+        return False
+    async with desk.change(case.id) as locked:
+        current = locked.question(question.number)
+        assert current
+        reminders.check_fillable(locked, current, policy, members, desk.clock.now())
+    return bool(locked.unsaved.events)
+
+
+async def refresh(desk: Desk, section: str, changed: bool) -> None:
+    """Bring a graph's unfinished cases in line with a changed policy, or with a new sandbox."""
+    after = ""
+    while True:
+        async with desk.pool.connection() as conn:
+            case_ids = await listings.unfinished(conn, section, after, 500)
+        if not case_ids:
+            return
+        for after in case_ids:
+            async with desk.pool.connection() as conn, desk.change(after, conn) as case:
+                reminders.follow_policy(case, desk.policy(case), desk.clock.now())
+                if changed:
+                    case.note("policy_changed", desk.clock.now())
+                    continue
+                for number in {case.focus, *(question.number for question in case.open_questions)}:
+                    await cards.doubt(conn, case.id, str(number))
+                    await desk.queue.add(conn, [work.draw(case.id, number)])

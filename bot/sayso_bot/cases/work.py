@@ -1,0 +1,63 @@
+"""The jobs that a change to a case calls for. They are queued in the same transaction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from sayso_bot.rules.case import Case
+from sayso_bot.store.database import Connection
+
+RUNS, SLACK = "runs", "slack"  # a worker each, so that slow graphs never hold up a card
+
+# A quick run ends within this, and then one redraw shows both the decision and its result.
+_RESULT_EXPECTED_WITHIN = 0.5
+_INVISIBLE = {"refused", "reminded", "started", "adopted"}
+_ON_EVERY_CARD = {"done", "cancelled", "restarted", "delivery", "policy_changed"}
+
+
+@dataclass(frozen=True)
+class Job:
+    task: str
+    args: dict[str, Any]
+    queue: str = SLACK
+    key: str | None = None  # jobs with one key run in turn, and a new one replaces those waiting
+    delay: float = 0
+
+
+class Queue(Protocol):
+    async def add(self, conn: Connection, jobs: Sequence[Job]) -> None: ...
+
+
+def advance(case_id: str) -> Job:
+    return Job("advance", {"case_id": case_id}, RUNS)
+
+
+def draw(case_id: str, number: int, delay: float = 0) -> Job:
+    return Job("draw", {"case_id": case_id, "number": number}, SLACK, f"{case_id}:{number}", delay)
+
+
+def home(person: str, team: str | None) -> Job:
+    return Job("home", {"person": person, "team": team}, key=f"home/{person}")
+
+
+def refresh(section: str, *, changed: bool) -> Job:
+    return Job("refresh", {"section": section, "changed": changed})
+
+
+def after_change(case: Case) -> list[Job]:
+    events = [event for event in case.unsaved.events if event.kind not in _INVISIBLE]
+    kinds = {event.kind for event in events}
+    cards = {event.data["question"] for event in events if event.data.get("question")}
+    if kinds & _ON_EVERY_CARD:
+        epochs = {case.epoch, case.epoch - ("restarted" in kinds)}
+        cards |= {question.number for question in case.questions if question.epoch in epochs}
+    if events and (case.in_trouble or case.unsaved.was_in_trouble):
+        cards |= {case.focus, case.unsaved.stored_focus}
+
+    jobs = [advance(case.id)] if case.unsaved.needs_run else []
+    delay = _RESULT_EXPECTED_WITHIN if jobs and "decided" in kinds else 0
+    jobs += [draw(case.id, number, delay) for number in sorted(cards)]
+    if case.requester and kinds & {"done", "cancelled", "failed"}:
+        args = {"case_id": case.id, "epoch": case.epoch, "status": case.status}
+        jobs.append(Job("tell", args))
+    return jobs

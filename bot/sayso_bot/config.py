@@ -1,0 +1,119 @@
+"""sayso.toml."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from sayso_bot.rules.errors import SetupError
+from sayso_bot.rules.hours import WorkingHours
+from sayso_bot.rules.policy import Condition, Names, Policy, Rule, Table
+
+Durability = Literal["sync", "async", "exit"]
+
+_EXAMPLES = {
+    "graph": 'graph = "./agent.py:graph"',
+    "channel": 'channel = "C0123ABCD"',
+    "approvers": 'approvers = ["U0123ABCD"], or ["anyone"]',
+    "when": 'when = { field = "amount", over = 1000 }',
+    "timezone": 'timezone = "Asia/Seoul"',
+    "graphs": "a [graphs.<name>] section; `sayso init` writes one",
+}
+
+
+class Answers(Table):
+    approve: Any = True
+    reject: Any = False
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        if self.approve == self.reject:
+            raise ValueError("approve and reject are the same. The node could not tell them apart")
+        return self
+
+
+class NodeConfig(Table):
+    answers: Answers = Answers()
+    reply: bool = False
+    stop_on_reject: bool = False
+    editable: Names = ()
+
+
+class GraphConfig(Policy):
+    graph: Annotated[str, AfterValidator(str.strip)]
+    durability: Annotated[Durability, BeforeValidator(lambda v: str(v).strip().lower())] = "sync"
+    executed: str | None = None
+    allow_types: Names = ()
+    nodes: dict[str, NodeConfig] = Field(default_factory=dict)
+
+    def for_follow_up(self, graph: str) -> "GraphConfig":
+        """The same channel and policy, without what is particular to the parent's graph."""
+        return self.model_copy(update={"graph": graph, "executed": None, "nodes": {}})
+
+
+class _File(Table):
+    graphs: Annotated[dict[str, GraphConfig], Field(min_length=1)]
+
+
+@dataclass(frozen=True)
+class Config:
+    graphs: Mapping[str, GraphConfig]
+    folder: Path  # what "./agent.py" is relative to
+
+
+def load_config(path: Path) -> Config:
+    try:
+        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        raise SetupError(
+            f"{path}: not found. Run `sayso init`, or name it with --config."
+        ) from None
+    except UnicodeDecodeError:
+        raise SetupError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise SetupError(f"{path}: cannot be read as TOML: {error}.") from None
+    return parse_config(data, path.resolve().parent, path.name)
+
+
+def parse_config(data: Mapping[str, Any], folder: Path, source: str = "sayso.toml") -> Config:
+    try:
+        graphs = _File.model_validate(data).graphs
+    except ValidationError as error:
+        # A misspelt key is also a missing one; the misspelling is the cause.
+        first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        raise SetupError(f"{source}: {_explain(first)}") from None
+    for name in graphs:
+        if not re.fullmatch(r"[\w.-]{1,100}", name):
+            raise SetupError(f'{source}: graphs.{name!r}: use letters, digits, ".", "_" and "-".')
+    return Config(graphs, folder)
+
+
+def _explain(fault: ErrorDetails) -> str:
+    key = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in fault["loc"])[1:]
+    name = str(fault["loc"][-1])
+    if fault["type"] in ("missing", "too_short"):
+        return f"{key} is missing. Add {_EXAMPLES.get(name, name)}."
+    if fault["type"] == "extra_forbidden":
+        known = _keys_at(fault["loc"][:-1])
+        close = difflib.get_close_matches(name.lower(), known, n=1)
+        fix = f"Did you mean {close[0]}?" if close else f"The keys here are {', '.join(known)}."
+        return f"{key} is not a setting. {fix}"
+    return f"{key}: {fault['msg'].removeprefix('Value error, ')}."
+
+
+def _keys_at(place: tuple[int | str, ...]) -> list[str]:
+    tables: dict[int | str, Any] = {
+        "rules": Rule,
+        "when": Condition,
+        "working_hours": WorkingHours,
+        "nodes": NodeConfig,
+        "answers": Answers,
+    }
+    inner = next((tables[p] for p in reversed(place[2:]) if p in tables), GraphConfig)
+    return [field.alias or n for n, field in (inner if place else _File).model_fields.items()]

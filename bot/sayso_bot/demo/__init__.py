@@ -1,0 +1,66 @@
+"""The demo's sample people, config and cases."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from sayso_bot import trial
+from sayso_bot.cases import starting
+from sayso_bot.clock import Clock
+from sayso_bot.config import Config, parse_config
+from sayso_bot.sandbox import Person, Sandbox
+
+_PEOPLE = [
+    Person("U0ANA", "Ana", "Support lead"),
+    Person("U0BEN", "Ben", "Support"),
+    Person("U0CHO", "Cho", "Finance"),
+    Person("U0DANA", "Dana", "Makes the requests"),
+    Person("U0HEAD", "Eli", "Head of finance"),
+]
+_GROUPS = {"S0SUPPORT": ["U0ANA", "U0BEN"], "S0FINANCE": ["U0CHO"]}
+_SECTIONS: dict[str, dict[str, Any]] = {
+    "refund": {
+        "graph": "sayso.workflows.refund:graph",
+        "channel": "C0REFUNDS",
+        "approvers": ["S0SUPPORT"],
+        "escalate_after": "1d",
+        "escalate_to": ["U0HEAD"],
+        "rules": [{"when": {"field": "amount", "over": 1_000_000}, "approvers": ["S0FINANCE"]}],
+    },
+    "agent": {
+        "graph": "sayso_bot.demo.agent:graph",
+        "channel": "C0AGENT",
+        "approvers": ["S0SUPPORT"],
+        "remind_every": "8h",
+    },
+}
+INPUTS: dict[str, Any] = {
+    "refund": {"order": "90417", "amount": 320_000, "reason": "Wrong size"},
+    "agent": {"messages": [{"role": "user", "content": "Close the account of customer 4411."}]},
+}
+_CASES = [
+    ("R-1041", "refund", {"order": "88190", "amount": 2_400_000, "reason": "Charged twice"}),
+    ("R-1042", "refund", {"order": "88213", "amount": 500_000, "reason": "Arrived damaged"}),
+    ("R-1043", "refund", {"order": "88240", "amount": 180_000, "reason": "Never delivered"}),
+    ("A-7", "agent", INPUTS["agent"]),
+]
+
+
+def config() -> Config:
+    """The agent needs the `langchain` extra."""
+    sections = {n: s for n, s in _SECTIONS.items() if n != "agent" or find_spec("langchain")}
+    return parse_config({"graphs": sections}, Path(__file__).parents[2])
+
+
+def sandbox(config: Config, clock: Clock) -> Sandbox:
+    return trial.sandbox_for(config, clock, _PEOPLE, _GROUPS)
+
+
+async def start_cases(running: trial.Trial) -> None:
+    desk = running.service.desk
+    for case_id, graph, data in _CASES:
+        if graph in desk.startable:
+            await starting.start(
+                desk, starting.Request(graph, data, id=case_id, requester="U0DANA"), "demo"
+            )
+            await running.settle()  # so that the cards come in this order

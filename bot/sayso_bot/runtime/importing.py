@@ -1,0 +1,88 @@
+"""Importing `module:attr` and `./file.py:attr`."""
+
+import hashlib
+import importlib
+import importlib.util
+import os
+import sys
+import sysconfig
+import traceback
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from sayso_bot.rules.errors import SetupError
+
+_NOT_THE_USERS = (
+    *(sysconfig.get_path(n) for n in ("stdlib", "purelib")),
+    str(Path(__file__).parent),
+)
+
+
+def import_object(reference: str, folder: Path) -> tuple[Any, str]:
+    """The object, and the name of its module."""
+    source, colon, attribute = (part.strip() for part in reference.rpartition(":"))
+    if not (source and colon and attribute):
+        raise SetupError(f'{reference!r} must be "./file.py:attr" or "module:attr".')
+    _search_in(folder)
+    try:
+        is_file = source.endswith(".py") or "/" in source
+        module = _from_file(folder, source) if is_file else importlib.import_module(source)
+    except SetupError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise SetupError(f"importing {source} failed: {describe(error)}") from None
+    if not hasattr(module, attribute):
+        raise SetupError(f"{source} has no {attribute}. Name the variable that holds the graph.")
+    return getattr(module, attribute), module.__name__
+
+
+def describe(error: BaseException) -> str:
+    """One line, with the place in the user's own code."""
+    text = f"{type(error).__name__}: {' '.join(str(error).split())}".removesuffix(": ")
+    if isinstance(error, SyntaxError):
+        return f"SyntaxError: {error.msg} ({Path(error.filename or '').name}, line {error.lineno})"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if not frame.filename.startswith((*_NOT_THE_USERS, "<")):
+            return f"{text} ({Path(frame.filename).name}, line {frame.lineno})"
+    return text
+
+
+def _from_file(folder: Path, source: str) -> ModuleType:
+    """Under the name that the user's own process gives it: checkpoints store types by name."""
+    path = (folder / source).resolve()
+    if not path.is_file():
+        raise SetupError(f"{source} does not exist. The path is relative to {folder}.")
+    root, parts = path.parent, [] if path.stem == "__init__" else [path.stem]
+    while (root / "__init__.py").is_file():
+        root, parts = root.parent, [root.name, *parts]
+    _search_in(root)
+    name = ".".join(parts)
+    if _origin(name) == path:
+        return importlib.import_module(name)
+    # The name is taken: a second graph.py, or an email.py.
+    name = f"{path.stem}_{hashlib.sha256(os.path.relpath(path, folder).encode()).hexdigest()[:8]}"
+    if _origin(name) != path:
+        spec = importlib.util.spec_from_file_location(name, path)
+        if spec is None or spec.loader is None:
+            raise SetupError(f"{source} is not a Python file.")
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def _origin(name: str) -> Path | None:
+    try:
+        spec = importlib.util.find_spec(name)
+    except (ModuleNotFoundError, ValueError):
+        return None
+    return Path(spec.origin).resolve() if spec and spec.origin else None
+
+
+def _search_in(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))

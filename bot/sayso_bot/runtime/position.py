@@ -1,0 +1,133 @@
+"""Where a thread stands: what it asks, and what it still has to run."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+from langgraph.checkpoint.base import CheckpointTuple
+from langgraph.types import Interrupt, PregelTask, StateSnapshot
+
+from sayso._plain import fingerprint
+from sayso_bot.config import GraphConfig, NodeConfig
+from sayso_bot.rules.question import Pause, Task
+from sayso_bot.runtime import gates, internals
+from sayso_bot.runtime.dialects.base import Raised
+from sayso_bot.runtime.internals import Graph, Holder
+from sayso_bot.runtime.saver import RunSaver, node_is_gone
+
+_DEFAULT_NODE = NodeConfig()
+
+
+@dataclass(frozen=True)
+class Waiting:
+    pause: Pause
+    node: str  # "parent/child" in a subgraph
+    raised: Raised
+
+
+@dataclass
+class Position:
+    state: StateSnapshot
+    head: CheckpointTuple | None  # None when there is no such thread
+    waiting: list[Waiting] = field(default_factory=list)
+    idle: list[str] = field(default_factory=list)  # nodes that can run without anyone's answer
+    broken: str | None = None  # why the thread cannot go on safely
+
+    def find(self, pause: Pause) -> Waiting | None:
+        return next((w for w in self.waiting if w.pause.key == pause.key), None)
+
+
+async def look(
+    graph: Graph,
+    saver: RunSaver,
+    config: GraphConfig,
+    applied: Collection[str] = (),
+    withdrawn: Collection[str] = (),
+) -> Position:
+    """`applied` and `withdrawn` hold the keys of the pauses that the case has dealt with."""
+    state = await graph.aget_state({"configurable": {"thread_id": saver.thread_id}})
+    position = Position(state, saver.last_read)
+    if position.head is None:
+        return position
+    if node := internals.missing_node(graph.nodes, graph.channels, position.head):
+        position.broken = node_is_gone(node)
+        return position
+    finder = _Finder(position, saver, config, applied, withdrawn)
+    for task in state.tasks:
+        await finder.visit(task)
+    if state.tasks and not state.next:  # every task has finished, and the step was not saved
+        position.idle = [task.name for task in state.tasks]
+    if not state.interrupts and (gate := await gates.gate_at(graph, state, position.head, config)):
+        pause, node, raised = gate
+        if pause.key not in applied:
+            position.waiting, position.idle = [Waiting(pause, node, raised)], []
+    return position
+
+
+@dataclass
+class _Finder:
+    position: Position
+    saver: RunSaver
+    config: GraphConfig
+    applied: Collection[str]
+    withdrawn: Collection[str]
+    _holders: list[Holder] | None = None
+
+    async def visit(self, task: PregelTask) -> None:
+        head = self.position.head
+        assert head
+        writes = internals.writes_of(head, task.id)
+        if internals.has_output(writes):
+            return
+        root = Task("", head.checkpoint["id"], task.id)
+        found = [
+            await self._find(root, task.name, internals.answers_in(writes), interrupt)
+            for interrupt in task.interrupts
+        ]
+        self.position.waiting += filter(None, found)
+        if not found or not all(found):
+            self.position.idle.append(task.name)
+
+    async def _find(self, root: Task, name: str, answers: int, asked: Interrupt) -> Waiting | None:
+        """None for an interrupt that LangGraph still lists although it has been answered."""
+        if asked.id in self.applied:
+            return None
+        tasks, node = [root], name
+        number = internals.question_number(root, name, asked.id, answers)
+        if number is None:
+            # An interrupt is copied onto each caller. The innermost task holds the answers.
+            if self._holders is None:
+                self._holders = await internals.holders(self.saver, self.saver.thread_id)
+            holders = [holder for holder in self._holders if asked.id in holder.interrupt_ids]
+            inner = holders[0]
+            if inner.finished:
+                return None
+            tasks, answers = [holder.task for holder in holders], inner.answers
+            name, direct = await internals.node_of(self.saver, self.saver.thread_id, inner)
+            number = internals.question_number(inner.task, name, asked.id, answers)
+            number = number if direct else answers  # an @task's name is not stored
+            parents = (part.partition(":")[0] for part in inner.task.namespace.split("|"))
+            node = "/".join([*(p for p in parents if p and not p.isdigit()), name])
+        if number is None and asked.id not in self.withdrawn:
+            self.position.broken = (
+                f"Node {node} asks from a subgraph that keeps no checkpoints, so no answer could "
+                "ever reach it. Compile that subgraph without checkpointer=False."
+            )
+        if number != answers:
+            return None
+        settings = self.config.nodes.get(node, _DEFAULT_NODE)
+        # The node's settings count too: they decide what a button means.
+        seen: list[Any] = [
+            asked.value,
+            asked.response_schema,
+            settings.model_dump(exclude_defaults=True),
+        ]
+        pause = Pause(
+            key=asked.id,
+            checkpoint=root.checkpoint,
+            fingerprint=fingerprint(seen),
+            tasks=tasks,
+            answers=answers,
+        )
+        schema = asked.response_schema if isinstance(asked.response_schema, dict) else None
+        return Waiting(pause, node, Raised(asked.value, schema, node, settings))

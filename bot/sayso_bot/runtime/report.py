@@ -1,0 +1,81 @@
+"""What a run leaves behind, as plain data with the secrets taken out."""
+
+from typing import Any
+
+from sayso._host import EFFECT_PREFIX, FOLLOW_UP_PREFIX, namespace
+from sayso._plain import plain
+from sayso_bot.config import GraphConfig
+from sayso_bot.rules.case import Case, Effect
+from sayso_bot.rules.question import Prompt
+from sayso_bot.rules.redaction import Redactor
+from sayso_bot.rules.runs import Asked, Outcome
+from sayso_bot.runtime import dialects, internals
+from sayso_bot.runtime.importing import describe
+from sayso_bot.runtime.position import Position
+from sayso_bot.runtime.saver import RunSaver
+
+_LONGEST_ERROR = 2000
+
+
+async def report(
+    outcome: Outcome, position: Position | None, saver: RunSaver, case: Case, config: GraphConfig
+) -> Outcome:
+    """Complete `outcome` with the state, the questions and the effects."""
+    state = plain(position.state.values) if position and position.head else None
+    asks: list[Asked] = []
+    if position and outcome.asks is not None:
+        try:
+            asks = [Asked(w.pause, w.node, dialects.read(w.raised)) for w in position.waiting]
+        except Exception as error:
+            outcome.asks, outcome.error = None, f"The question cannot be read: {describe(error)}"
+    stored = await internals.stored_under(saver, namespace(case.thread_id))
+    effects = [_effect(item) for key, item in stored.items() if key.startswith(EFFECT_PREFIX)]
+    if not effects and outcome.asks == [] and not asks and isinstance(state, dict):
+        effects = [Effect(name=key, result=state[key]) for key in state if key == config.executed]
+
+    earlier = [[q.prompt.unredacted, q.decision and q.decision.reply] for q in case.this_epoch]
+    payloads = [prompt.requested for asked in asks for prompt in asked.prompts]
+    results = [{effect.name: effect.result} for effect in effects]
+    redact = Redactor(config.redact, case.input, case.context, state, earlier, payloads, results)
+    for effect, result in zip(effects, results, strict=True):
+        effect.result = redact(result)[effect.name]
+    for asked in asks:
+        for prompt in asked.prompts:
+            _redact_prompt(prompt, redact)
+    outcome.asks = None if outcome.asks is None else asks
+    outcome.state, outcome.effects = redact(state), effects
+    outcome.error = outcome.error and _shortened(redact(plain(outcome.error)))
+    outcome.void = redact(outcome.void)
+    outcome.follow_ups = {k: item for k, item in stored.items() if k.startswith(FOLLOW_UP_PREFIX)}
+    return outcome
+
+
+def _effect(record: dict[str, Any]) -> Effect:
+    return Effect(
+        name=record["name"],
+        result=record.get("result"),
+        known="result" in record,
+        confirmed_by=record.get("confirmed_by", []),
+    )
+
+
+def _redact_prompt(prompt: Prompt, redact: Redactor) -> None:
+    real, prompt.requested = prompt.requested, redact(prompt.requested)
+    prompt.title, prompt.note = redact(prompt.title), redact(prompt.note)
+    if prompt.requested != real:
+        prompt.unredacted = real
+    if form := prompt.edit_form:
+        # Nobody can edit what they cannot see whole.
+        form["properties"] = {
+            name: schema
+            for name, schema in form["properties"].items()
+            if not redact.hides(name) and prompt.requested.get(name) == real.get(name)
+        }
+        if not form["properties"] and "approve" in prompt.actions:
+            prompt.edit_form = None
+            prompt.actions.remove("edit")
+
+
+def _shortened(error: str) -> str:
+    more = len(error) - _LONGEST_ERROR
+    return error if more <= 0 else f"{error[:_LONGEST_ERROR]}… ({more:,} more characters)"

@@ -1,0 +1,100 @@
+"""The environment."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dotenv import load_dotenv
+
+from sayso_bot.rules.errors import SetupError
+from sayso_bot.rules.ids import slack_id
+
+SLACK_API_URL = "https://slack.com/api/"
+
+
+@dataclass(frozen=True)
+class SlackSettings:
+    bot_token: str = field(repr=False)
+    app_token: str | None = field(default=None, repr=False)  # selects Socket Mode
+    signing_secret: str | None = field(default=None, repr=False)
+    api_url: str = SLACK_API_URL
+
+
+@dataclass(frozen=True)
+class Keys:
+    application: str | None = field(default=None, repr=False)
+    approvers: Mapping[str, str] = field(default_factory=dict, repr=False)  # key -> person
+
+
+def load_env_file(folder: Path) -> None:
+    """Into the process's environment, since users' graphs read theirs from there too."""
+    try:
+        load_dotenv(folder / ".env", encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise SetupError(f"{folder / '.env'}: not UTF-8 text. Save it as UTF-8.") from None
+
+
+def setting(name: str) -> str | None:
+    return os.environ.get(name, "").strip() or None
+
+
+def database_url() -> str | None:
+    url = setting("DATABASE_URL")
+    # SQLAlchemy's spelling names a driver, which libpq does not know.
+    return url and re.sub(r"(?i)^postgres(ql)?(\+\w+)?://", "postgresql://", url)
+
+
+def max_runs() -> int:
+    text = setting("SAYSO_MAX_RUNS") or "16"
+    if not text.isdecimal() or int(text) < 1:
+        raise SetupError("SAYSO_MAX_RUNS must be a whole number, 1 or more.")
+    return int(text)
+
+
+def slack_settings() -> SlackSettings:
+    bot, app = setting("SLACK_BOT_TOKEN"), setting("SLACK_APP_TOKEN")
+    secret, url = setting("SLACK_SIGNING_SECRET"), setting("SLACK_API_URL") or SLACK_API_URL
+    if not bot:
+        raise SetupError(
+            "SLACK_BOT_TOKEN is not set. Copy the Bot User OAuth Token (xoxb-…) from your app's "
+            "OAuth & Permissions page, or try without Slack: sayso serve --sandbox."
+        )
+    if bot.startswith("xapp-") or (app or "").startswith("xoxb-"):
+        raise SetupError(
+            "SLACK_BOT_TOKEN and SLACK_APP_TOKEN look swapped. "
+            "The bot token begins with xoxb-, the app token with xapp-."
+        )
+    if not app and not secret:
+        raise SetupError(
+            "Neither SLACK_APP_TOKEN nor SLACK_SIGNING_SECRET is set. "
+            "Set the first (xapp-…) for Socket Mode, or the second for HTTP."
+        )
+    for name, token in ("SLACK_BOT_TOKEN", bot), ("SLACK_APP_TOKEN", app):
+        if token and not re.fullmatch(r"[!-~]+", token):
+            raise SetupError(f"{name} holds a space or a stray character. Copy it again.")
+    if not re.match(r"(?i)https?://.", url):
+        raise SetupError(f"SLACK_API_URL must be an address, such as {SLACK_API_URL}")
+    return SlackSettings(bot, app, secret, url.rstrip("/") + "/")
+
+
+def api_keys() -> Keys:
+    application = setting("SAYSO_API_KEY")
+    approvers: dict[str, str] = {}
+    entries = filter(str.strip, (setting("SAYSO_APPROVER_KEYS") or "").split(","))
+    for number, entry in enumerate(entries, 1):
+        name, _, key = (part.strip() for part in entry.partition(":"))
+        person = slack_id(name, "UW")
+        if not person or not key:
+            raise SetupError(
+                f"SAYSO_APPROVER_KEYS: entry {number} must be a member id, a colon and a key, "
+                "as in U123:key,U456:key."
+            )
+        if key == application or key in approvers:
+            raise SetupError(
+                f"SAYSO_APPROVER_KEYS: {person}'s key is also SAYSO_API_KEY or someone else's. "
+                "Give each a key of its own."
+            )
+        approvers[key] = person
+    return Keys(application, approvers)

@@ -1,0 +1,161 @@
+"""Buttons and modals. A listener commits, and Slack is acked when it returns."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from typing import Any
+
+from slack_bolt.context.ack.async_ack import AsyncAck
+
+from sayso_bot.cases import deciding, work
+from sayso_bot.cases.desk import Caller, Desk
+from sayso_bot.rules.errors import BadValues, Conflict, Refusal
+from sayso_bot.rules.voting import Ballot
+from sayso_bot.slack.gateway import Gateway, SlackFault
+from sayso_bot.slack.views import blocks, modals
+from sayso_bot.slack.views.blocks import Message
+from sayso_bot.slack.views.target import Target
+from sayso_bot.store import cards, cases
+from sayso_bot.store.cards import Card
+
+log = logging.getLogger(__name__)
+
+Body = dict[str, Any]
+
+NOT_RECORDED = "That was not recorded, try again in a moment. A second click never counts twice."
+_WORK_WITHIN = 2.4  # of Slack's three seconds
+_REPLY_WITHIN = 0.4
+
+
+def caller_of(body: Body, route: str) -> Caller:
+    # The user's own team: for someone from Slack Connect, `team` may be ours.
+    return Caller(body["user"]["id"], route, body["user"].get("team_id") or "unknown")
+
+
+class Clicks:
+    def __init__(self, desk: Desk, gateway: Gateway) -> None:
+        self._desk, self._gateway = desk, gateway
+        self.after_ack: set[asyncio.Task[None]] = set()
+
+    async def button(self, ack: AsyncAck, body: Body) -> None:
+        await ack()
+        pressed = body["actions"][0]
+        on_home = body["container"]["type"] == "view"
+        caller = caller_of(body, "home" if on_home else "button")
+        if pressed["action_id"] == "snooze":
+            problem = await self.guarded(self._snooze(body, caller))
+        else:
+            problem = await self.guarded(self._press(body, caller, pressed))
+        if problem and on_home:
+            view = modals.refusal(problem)
+            await self.soon(
+                self._gateway.call("views.open", trigger_id=body["trigger_id"], view=view)
+            )
+        elif problem:
+            await self.reply(body, blocks.notice(problem))
+        if on_home:
+            self._later(self._desk.enqueue(work.home(body["user"]["id"], caller.team)))
+
+    async def submission(self, ack: AsyncAck, body: Body) -> None:
+        await ack()
+        if problem := await self.guarded(self._submit(ack, body)):
+            inputs = list(body["view"]["state"]["values"])
+            if problem == NOT_RECORDED and inputs:  # keeps what was typed
+                await ack(response_action="errors", errors={inputs[-1]: problem})
+            else:
+                await ack(response_action="update", view=modals.refusal(problem))
+
+    async def guarded(self, step: Coroutine[Any, Any, None]) -> str | None:
+        """What to tell the person, if the step did not work in time."""
+        task = asyncio.create_task(step)
+        if not (await asyncio.wait([task], timeout=_WORK_WITHIN))[0]:
+            task.cancel()  # not awaited: a hung connection is slow to give up
+            return NOT_RECORDED
+        try:
+            task.result()
+        except Refusal as refusal:
+            return refusal.message
+        except Exception as error:
+            log.warning("not recorded: %s: %s", type(error).__name__, str(error).partition("\n")[0])
+            return NOT_RECORDED
+        return None
+
+    async def reply(self, body: Body, message: Message, *, replace: bool = False) -> None:
+        await self.soon(self._gateway.respond(body["response_url"], message, replace=replace))
+
+    async def soon(self, call: Coroutine[Any, Any, Any]) -> None:
+        """Before the ack if Slack is quick about it, else after."""
+        await asyncio.wait([self._later(call)], timeout=_REPLY_WITHIN)
+
+    def _later(self, call: Coroutine[Any, Any, Any]) -> asyncio.Task[None]:
+        async def logged() -> None:
+            try:
+                await call
+            except Exception as error:
+                log.warning("after a click: %s", str(error).partition("\n")[0])
+
+        task = asyncio.create_task(logged())
+        self.after_ack.add(task)
+        task.add_done_callback(self.after_ack.discard)
+        return task
+
+    async def _press(self, body: Body, caller: Caller, pressed: Body) -> None:
+        desk, target = self._desk, Target.parse(pressed["value"])
+        verb, _, action = pressed["action_id"].partition(":")
+        ballot = Ballot(action, target.version, seal=target.seal)
+        try:
+            if verb == "vote":
+                await deciding.decide(desk, target.case_id, caller, ballot)
+            elif verb == "open":
+                await self._open(body, caller, target, ballot)
+            else:
+                use_case = deciding.retry if verb == "retry" else deciding.cancel
+                await use_case(desk, target.case_id, caller, target.version)
+        except Conflict as refusal:
+            if refusal.code == "already_decided":
+                self._later(self._adopt_card(body, target))
+            raise
+        self._later(self._adopt_card(body, target))
+
+    async def _open(self, body: Body, caller: Caller, target: Target, ballot: Ballot) -> None:
+        question = await deciding.question_for(self._desk, target.case_id, caller, ballot)
+        route = "home" if caller.route == "home" else "modal"
+        view = modals.modal(target.case_id, question, ballot.action, route)
+        try:
+            await self._gateway.call("views.open", trigger_id=body["trigger_id"], view=view)
+        except SlackFault as fault:
+            raise Refusal(
+                f"The form did not open ({fault.error}), and nothing was decided. Try again, "
+                f"or use: sayso decide {target.case_id}"
+            ) from None
+
+    async def _submit(self, ack: AsyncAck, body: Body) -> None:
+        view = body["view"]
+        action, route, target = modals.opened_for(view)
+        caller, question = caller_of(body, route), None
+        if action in ("edit", "reply"):
+            async with self._desk.pool.connection() as conn:
+                case = await cases.load(conn, target.case_id)
+            found = case and case.question(target.version)
+            # Otherwise the form no longer matches, and the ballot is refused whatever is in it.
+            question = found if found and found.seal == target.seal else None
+        try:
+            await deciding.decide(self._desk, target.case_id, caller, modals.ballot(view, question))
+        except BadValues as problem:
+            await ack(response_action="errors", errors=modals.errors(view, question, problem))
+        if route == "home":
+            self._later(self._desk.enqueue(work.home(body["user"]["id"], caller.team)))
+
+    async def _snooze(self, body: Body, caller: Caller) -> None:
+        until = await deciding.snooze(self._desk, body["user"]["id"])
+        text = f"No reminders for you until {blocks.when(until)}. Escalations go ahead as usual."
+        await self.reply(body, blocks.message("Snoozed", [blocks.section(text)]))
+
+    async def _adopt_card(self, body: Body, target: Target) -> None:
+        """A post whose reply was lost leaves a duplicate card, which only a click reveals."""
+        place = body["container"]
+        if ts := place.get("message_ts"):
+            stray = Card(target.case_id, str(target.card), f"stray:{ts}", place["channel_id"], ts)
+            async with self._desk.pool.connection() as conn:
+                if await cards.add_stray(conn, stray):
+                    await self._desk.queue.add(conn, [work.draw(target.case_id, target.card)])

@@ -1,0 +1,138 @@
+"""The Bolt app, and its line to Slack: Socket Mode, or signed HTTP."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import re
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+
+from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
+from slack_bolt.async_app import AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+from slack_bolt.request.async_request import AsyncBoltRequest
+from slack_bolt.response import BoltResponse
+from slack_sdk.signature import SignatureVerifier
+
+from sayso_bot.cases import work
+from sayso_bot.cases.desk import Desk
+from sayso_bot.rules.errors import SetupError
+from sayso_bot.settings import SlackSettings
+from sayso_bot.slack.clicks import Body, Clicks
+from sayso_bot.slack.command import Command
+from sayso_bot.slack.gateway import BAD_TOKEN, Gateway, SlackFault
+from sayso_bot.slack.views import modals
+
+log = logging.getLogger(__name__)
+_bolt_log = logging.getLogger("slack_bolt.sayso")
+_bolt_log.setLevel(logging.ERROR)  # its warnings quote whole requests
+
+
+class _TimedApp(AsyncApp):
+    on_ack: Callable[[float], None]
+
+    async def async_dispatch(self, req: AsyncBoltRequest) -> BoltResponse:
+        began = time.perf_counter()
+        try:
+            return await super().async_dispatch(req)
+        finally:
+            self.on_ack(time.perf_counter() - began)
+
+
+async def check_tokens(gateway: Gateway, settings: SlackSettings) -> None:
+    """Raises SetupError for a token that Slack refuses, and SlackFault if Slack does not answer."""
+    name, fix = "SLACK_BOT_TOKEN", "Copy it from the app's OAuth & Permissions page"
+    try:
+        await gateway.workspace(again=True)
+        if settings.app_token:
+            name, fix = "SLACK_APP_TOKEN", "Make one with connections:write under Basic Information"
+            await gateway.call("apps.connections.open", token=settings.app_token)
+    except SlackFault as fault:
+        if fault.error in {*BAD_TOKEN, "not_allowed_token_type", "missing_scope"}:
+            raise SetupError(f"{name}: Slack says {fault.error}. {fix}.") from None
+        raise
+
+
+class SlackConnection:
+    def __init__(
+        self, desk: Desk, gateway: Gateway, settings: SlackSettings, on_ack: Callable[[float], None]
+    ) -> None:
+        self._desk, self._gateway, self._settings = desk, gateway, settings
+        self._socket: AsyncSocketModeHandler | None = None
+        self.clicks = Clicks(desk, gateway)
+        command = Command(desk, gateway, self.clicks)
+        client_id = os.environ.pop("SLACK_CLIENT_ID", None)  # Bolt would switch itself to OAuth
+        app = self._app = _TimedApp(
+            client=gateway.client,
+            authorize=_authorize,
+            signing_secret=settings.signing_secret or "",
+            request_verification_enabled=not settings.app_token,
+            process_before_response=True,
+            logger=_bolt_log,
+        )
+        if client_id is not None:
+            os.environ["SLACK_CLIENT_ID"] = client_id
+        app.on_ack = on_ack
+        app.action("page")(command.next_page)
+        app.action(re.compile(r"(vote|open):\w+$|retry$|cancel$|snooze$"))(self.clicks.button)
+        app.view(modals.CALLBACK)(self.clicks.submission)
+        app.command(re.compile(".+"))(command.slash)  # the manifest may give it another name
+        app.event("app_home_opened")(self._home_opened)
+
+    async def healthy(self) -> bool:
+        if self._gateway.token_refused or not self._gateway.known_workspace:
+            return False
+        return not self._socket or await self._socket.client.is_connected()
+
+    async def check(self) -> None:
+        """Slack may be down at the start: the API and the CLI work all the same."""
+        try:
+            await check_tokens(self._gateway, self._settings)
+        except SlackFault as fault:
+            log.warning("Slack does not answer (%s). Check SLACK_API_URL; retrying.", fault)
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        tasks = [asyncio.create_task(self._watch_token())]
+        if token := self._settings.app_token:
+            self._socket = AsyncSocketModeHandler(
+                self._app, token, web_client=self._gateway.client, ping_interval=2
+            )
+            tasks.append(asyncio.create_task(self._socket.connect_async()))  # type: ignore[no-untyped-call]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            if self._socket:
+                await self._socket.close_async()  # type: ignore[no-untyped-call]
+            await asyncio.gather(*tasks, *self.clicks.after_ack, return_exceptions=True)
+
+    async def handle(self, body: bytes, headers: Mapping[str, str]) -> BoltResponse:
+        """One HTTP request."""
+        secret = self._settings.signing_secret
+        if self._settings.app_token or not secret:
+            return BoltResponse(status=404, body="This Sayso uses Socket Mode.")
+        # Checked first, because Bolt parses a body before it checks who sent it.
+        with contextlib.suppress(ValueError, TypeError):
+            if SignatureVerifier(secret).is_valid_request(body, dict(headers)):
+                request = AsyncBoltRequest(body=body.decode(), headers=dict(headers))
+                return await self._app.async_dispatch(request)
+        return BoltResponse(status=401, body="The signature does not match SLACK_SIGNING_SECRET.")
+
+    async def _home_opened(self, event: Body) -> None:
+        if event.get("tab") == "home":
+            await self.clicks.guarded(self._desk.enqueue(work.home(event["user"], None)))
+
+    async def _watch_token(self) -> None:
+        while True:
+            await asyncio.sleep(2)
+            if self._gateway.token_refused or not self._gateway.known_workspace:
+                with contextlib.suppress(SlackFault):
+                    await self._gateway.workspace(again=True)
+
+
+async def _authorize(enterprise_id: str | None, team_id: str | None) -> AuthorizeResult:
+    """Bolt's own would call Slack before the first ack. Who may act is checked per click."""
+    return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id)

@@ -1,0 +1,147 @@
+"""Bringing a card in Slack into step with the database."""
+
+import hashlib
+import json
+import logging
+from dataclasses import replace
+
+from sayso_bot.cases import reminding
+from sayso_bot.cases.desk import Desk
+from sayso_bot.rules import eligibility
+from sayso_bot.rules.errors import NotNow
+from sayso_bot.rules.ids import is_person
+from sayso_bot.slack.gateway import POST_OPTIONS, Gateway, SlackFault
+from sayso_bot.slack.views import card as views
+from sayso_bot.slack.views.blocks import Message, context
+from sayso_bot.store import cards
+from sayso_bot.store.cards import IN_CHANNEL, Card, Sheet
+
+log = logging.getLogger(__name__)
+
+_MOST_DM_COPIES = 25
+_CHANNEL_RETRY = 30  # seconds; mending a channel takes a person
+
+
+class Painter:
+    def __init__(self, desk: Desk, gateway: Gateway) -> None:
+        self._desk, self._gateway = desk, gateway
+
+    async def draw(self, case_id: str, number: int) -> None:
+        """Again and again, until the case has not changed behind the last write."""
+        while True:
+            async with self._desk.pool.connection() as conn:
+                sheet = await cards.sheet(conn, case_id, str(number))
+            question = sheet.case.question(number)
+            is_open = question and question.status == "open"
+            if (
+                question
+                and is_open
+                and await reminding.check_seats(self._desk, sheet.case, question)
+            ):
+                continue
+            if await _Drawing(self._desk, self._gateway, sheet, number).all_copies():
+                return
+
+
+class _Drawing:
+    def __init__(self, desk: Desk, gateway: Gateway, sheet: Sheet, number: int) -> None:
+        self.desk, self.gateway, self.sheet, self.number = desk, gateway, sheet, number
+        self.case, self.policy = sheet.case, desk.policy(sheet.case)
+        self.urgent = views.needs_a_click(self.case, number)
+        self.current = True
+        self.channel_fix: str | None = None
+
+    async def all_copies(self) -> bool:
+        """False if the case changed meanwhile."""
+        main = self._copy(IN_CHANNEL)
+        # A click can reveal a card before its post is recorded.
+        others = {r: c for r, c in self.sheet.copies.items() if r and c.ts and c.ts != main.ts}
+        failure: Exception | None = None
+        try:
+            await self._write(main)
+        except NotNow as pause:
+            failure = pause
+        except SlackFault as fault:
+            failure = fault
+            trouble = fault.error if self.urgent else None
+            main = replace(main, drawn=None, trouble=trouble)
+            await self._keep(main)
+            if fix := fault.channel_fix:
+                log.error("cannot write in %s: %s. %s", self.policy.channel, fault.error, fix)
+                self.channel_fix = f"({fault.error}). {fix}"
+                if self.urgent:
+                    failure = NotNow(_CHANNEL_RETRY)
+                    others = {**{p: self._copy(p) for p in await self._stand_ins()}, **others}
+                elif not main.ts:
+                    failure = None  # it was dealt with by DM
+        for copy in others.values():
+            try:
+                await self._write(copy)
+            except SlackFault as fault:
+                if not fault.channel_fix:  # one person's closed door must not stop the others
+                    raise
+        if failure:
+            raise failure
+        return self.current
+
+    def _copy(self, recipient: str) -> Card:
+        return self.sheet.copies.get(recipient) or Card(self.case.id, str(self.number), recipient)
+
+    async def _stand_ins(self) -> list[str]:
+        """Who gets the card by DM when the channel will not have it."""
+        question = self.case.question(self.number)
+        asked = question if question and question.status == "open" else None
+        members = await self.desk.directory.members(self.policy.groups)
+        people = eligibility.people_needed(self.case, asked, self.policy, members)
+        last_resort = [*filter(is_person, self.policy.escalate_to), self.case.requester]
+        return (people or list(filter(None, last_resort)))[:_MOST_DM_COPIES]
+
+    async def _write(self, copy: Card) -> None:
+        question = self.case.question(self.number)
+        # A decision belongs in the channel even if it came before the card.
+        for_the_record = question and question.decision and not copy.recipient
+        if not (copy.ts or self.urgent or (for_the_record and not copy.channel)):
+            if copy.trouble:
+                await self._keep(replace(copy, trouble=None))
+            return
+        message = self._message(copy, views.ROOM_FOR_FIELDS)
+        drawn = hashlib.sha256(json.dumps(message).encode()).hexdigest()
+        if copy.ts and copy.drawn == drawn:
+            return
+        try:
+            copy = await self._send(copy, message)
+        except SlackFault as fault:
+            if fault.message_gone or (fault.channel_fix and self._channel_was_changed(copy)):
+                await self._keep(replace(copy, ts=None, drawn=None))
+                self.current = False
+                return
+            if not fault.too_large:
+                raise
+            copy = await self._send(copy, self._message(copy, room=0))
+        await self._keep(replace(copy, drawn=drawn, trouble=None))
+
+    def _channel_was_changed(self, copy: Card) -> bool:
+        return bool(copy.ts) and not copy.recipient and copy.channel != self.policy.channel
+
+    def _message(self, copy: Card, room: int) -> Message:
+        message = views.card(self.case, self.number, self.policy, room)
+        if is_person(copy.recipient) and self.channel_fix and self.urgent:
+            note = (
+                f"Sent here because <#{self.policy.channel}> would not take it {self.channel_fix}"
+            )
+            message["blocks"].append(context(note))
+        return message
+
+    async def _send(self, copy: Card, message: Message) -> Card:
+        pool, paused = self.desk.pool, self.sheet.paused
+        if copy.ts:
+            args = {"channel": copy.channel, "ts": copy.ts, "parse": "none", **message}
+            await self.gateway.paced(pool, "chat.update", args, paused)
+            return copy
+        args = {"channel": copy.recipient or self.policy.channel, **POST_OPTIONS, **message}
+        posted = await self.gateway.paced(pool, "chat.postMessage", args, paused)
+        return replace(copy, channel=posted["channel"], ts=posted["ts"])
+
+    async def _keep(self, copy: Card) -> None:
+        async with self.desk.pool.connection() as conn:
+            self.current &= await cards.keep(conn, copy) == self.sheet.revision

@@ -1,0 +1,139 @@
+"""Every call to Slack's Web API."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import aiohttp
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+
+from sayso_bot.rules.errors import NotNow
+from sayso_bot.settings import SlackSettings
+from sayso_bot.store import cards
+from sayso_bot.store.database import Pool
+
+_TIMEOUT = aiohttp.ClientTimeout(total=10)
+_TAKE_JSON = ("chat.postMessage", "chat.update", "views.")
+
+POST_OPTIONS = {"parse": "none", "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
+BAD_TOKEN = {"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"}
+CHANNEL_FIXES = {
+    "not_in_channel": "Invite the app to the channel.",
+    "channel_not_found": "Check the channel id, and invite the app if the channel is private.",
+    "is_archived": "Unarchive the channel, or name another in sayso.toml.",
+    "is_inactive": "Unarchive the channel, or name another in sayso.toml.",
+    "restricted_action": "Let the app post in the channel.",
+    "ekm_access_denied": "Ask an administrator to let the app post in the channel.",
+}
+
+
+class SlackFault(Exception):
+    def __init__(self, method: str, error: str, retry_after: float | None = None) -> None:
+        super().__init__(f"{method}: {error}")
+        self.error, self.retry_after = error, retry_after
+
+    @property
+    def channel_fix(self) -> str | None:
+        """What to do, when it is the channel that is the trouble."""
+        return next((fix for e, fix in CHANNEL_FIXES.items() if self.error.startswith(e)), None)
+
+    @property
+    def message_gone(self) -> bool:
+        return self.error in ("message_not_found", "cant_update_message", "edit_window_closed")
+
+    @property
+    def too_large(self) -> bool:
+        return self.error in ("invalid_blocks", "msg_too_long", "msg_blocks_too_long")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    team: str
+    enterprise: str | None
+    url: str
+    scopes: frozenset[str] | None
+
+    def link(self, channel: str, ts: str) -> str:
+        return f"{self.url.rstrip('/')}/archives/{channel}/p{ts.replace('.', '')}"
+
+
+class Gateway:
+    def __init__(self, settings: SlackSettings) -> None:
+        self._session = aiohttp.ClientSession(timeout=_TIMEOUT)
+        # No retry handlers: the SDK's own can post a card twice.
+        self.client = AsyncWebClient(
+            settings.bot_token, settings.api_url, session=self._session, retry_handlers=[]
+        )
+        self._workspace: Workspace | None = None
+        self.token_refused = False
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def call(self, method: str, **args: Any) -> Any:
+        body: dict[str, Any] = {"json" if method.startswith(_TAKE_JSON) else "params": args}
+        try:
+            response = await self.client.api_call(method, **body)
+        except SlackApiError as refusal:
+            fault = _fault(method, refusal.response)
+            self.token_refused |= fault.error in BAD_TOKEN and "token" not in args
+            raise fault from None
+        except (aiohttp.ClientError, OSError) as error:
+            raise SlackFault(method, f"no answer ({type(error).__name__})") from None
+        self.token_refused = False
+        return response
+
+    async def paced(
+        self, pool: Pool, method: str, args: dict[str, Any], paused: frozenset[str] | None = None
+    ) -> Any:
+        """`call`, obeying the Retry-After that any replica has been given."""
+        scope = f"{method} {args['channel']}" if method == "chat.postMessage" else method
+        if paused is None:
+            async with pool.connection() as conn:
+                paused = await cards.paused(conn)
+        retry_after = 0.0
+        if scope not in paused:
+            try:
+                return await self.call(method, **args)
+            except SlackFault as fault:
+                if fault.retry_after is None:
+                    raise
+                retry_after = fault.retry_after
+        async with pool.connection() as conn:
+            raise NotNow(await cards.take_turn(conn, scope, retry_after))
+
+    async def workspace(self, *, again: bool = False) -> Workspace:
+        if again or self._workspace is None:
+            found = await self.call("auth.test")
+            granted = {k.lower(): v for k, v in found.headers.items()}.get("x-oauth-scopes")
+            scopes = None if granted is None else frozenset(map(str.strip, granted.split(",")))
+            self._workspace = Workspace(
+                found["team_id"], found.get("enterprise_id"), found.get("url") or "", scopes
+            )
+        return self._workspace
+
+    @property
+    def known_workspace(self) -> Workspace | None:
+        return self._workspace
+
+    async def respond(self, response_url: str, message: dict[str, Any], *, replace: bool) -> None:
+        """Privately. Without `replace_original` set, Slack may overwrite the card."""
+        body = {**message, "response_type": "ephemeral", "replace_original": replace}
+        try:
+            async with self._session.post(
+                response_url, json=body, proxy=self.client.proxy
+            ) as reply:
+                if not reply.ok:
+                    raise SlackFault("response_url", f"HTTP {reply.status}")
+        except (aiohttp.ClientError, OSError) as error:
+            raise SlackFault("response_url", f"no answer ({type(error).__name__})") from None
+
+
+def _fault(method: str, response: Any) -> SlackFault:
+    status = getattr(response, "status_code", None) or getattr(response, "status", 0)
+    data = getattr(response, "data", None)
+    error = str(data.get("error") or "") if isinstance(data, dict) else ""
+    if status == 429 or error in ("ratelimited", "rate_limited"):
+        wait = {k.lower(): v for k, v in response.headers.items()}.get("retry-after", "")
+        return SlackFault(method, "ratelimited", float(wait) if wait[:1].isdigit() else 5)
+    return SlackFault(method, error if error.isidentifier() else f"HTTP {status}")

@@ -1,0 +1,1 @@
+"""Pure builders of what Slack shows: no I/O, and the clock is passed in."""

@@ -1,0 +1,147 @@
+"""The modals behind Review, Edit, Reject and Reply, and reading what comes back."""
+
+import json
+from typing import Any
+
+from sayso_bot.rules import forms
+from sayso_bot.rules.errors import BadValues
+from sayso_bot.rules.forms import Input
+from sayso_bot.rules.question import Action, Question, Values
+from sayso_bot.rules.voting import Ballot
+from sayso_bot.slack.views import fields, inputs, story
+from sayso_bot.slack.views.blocks import Block, context, fitting, notice, plain_text, rich, size
+from sayso_bot.slack.views.target import Target
+
+CALLBACK = "answer"
+_MOST_BLOCKS, _MOST_BYTES = 100, 230_000
+_MOST_INPUTS = 50
+_BLOCK_SIZE = 4000
+_TITLES: dict[Action, tuple[str, str]] = {
+    "approve": ("Review", "Approve"),
+    "edit": ("Edit", "Approve with changes"),
+    "reject": ("Reject", "Reject"),
+    "reply": ("Reply", "Send"),
+}
+
+
+def modal(case_id: str, question: Question, action: Action, route: str = "modal") -> Block:
+    entries = _entries(question, action)
+    shown = fields.details(question, [f.name for f in entries.values()] if action == "edit" else ())
+    if action == "reject":  # saying no needs no reading
+        shown = fitting(shown, 3000, "The card has the rest.")
+    blocks = _packed([*shown, *story.changes(question)])
+    for block_id, field in entries.items():
+        value = _before(question, action, field)
+        optional = not field.required if action == "reply" else _may_be_empty(field, value)
+        element = inputs.element(field, value)
+        blocks.append(inputs.block(block_id, field.name, element, optional, inputs.hint(field)))
+    if action == "reply" and not entries and not question.prompt.reply_is_a_click:
+        blocks.append(inputs.block("text", "Reply", inputs.text_box(), optional=False))
+    elif action != "reply":
+        taken = any(field.name.casefold() == "reason" for field in entries.values())
+        label = "Your reason" if taken else "Reason"
+        blocks.append(inputs.block("reason", label, inputs.text_box(), optional=True))
+    blocks.append(context(" ".join(_notes(case_id, question, action, len(entries)))))
+    title, submit = _TITLES[action]
+    return {
+        "type": "modal",
+        "callback_id": CALLBACK,
+        "private_metadata": f"{action} {route} {Target.of_question(case_id, question)}",
+        "title": plain_text(title),
+        "submit": plain_text(question.prompt.labels.get(action, submit)),
+        "close": plain_text("Go back"),
+        "blocks": blocks,
+    }
+
+
+def fits(case_id: str, question: Question, action: Action) -> bool:
+    view = modal(case_id, question, action)
+    return len(view["blocks"]) <= _MOST_BLOCKS and len(json.dumps(view)) <= _MOST_BYTES
+
+
+def refusal(text: str) -> Block:
+    title, close = plain_text("Not recorded"), plain_text("Close")
+    return {"type": "modal", "title": title, "close": close, "blocks": notice(text)["blocks"]}
+
+
+def opened_for(view: Block) -> tuple[Any, str, Target]:
+    """The action, the route and the target."""
+    action, route, target = view["private_metadata"].split(" ", 2)
+    return action, route, Target.parse(target)
+
+
+def ballot(view: Block, question: Question | None) -> Ballot:
+    """Without the question, the inputs of its form are not read."""
+    action, _, target = opened_for(view)
+    state = {block_id: inner["value"] for block_id, inner in view["state"]["values"].items()}
+    values: Values = {}
+    problems: dict[str, str] = {}
+    entries = _entries(question, action) if question else {}
+    for block_id, field in entries.items():
+        assert question
+        before = _before(question, action, field)
+        try:
+            value = inputs.read(field, state.get(block_id, {}), before)
+        except ValueError as error:
+            problems[field.name] = str(error)
+            continue
+        if value is not inputs.BLANK:
+            values[field.name] = value
+        elif action == "edit" and before is not None:
+            values[field.name] = "" if field.kind == "text" and not field.nullable else None
+    if problems:
+        raise BadValues(problems)
+    reason, text = (state.get(name, {}).get("value") for name in ("reason", "text"))
+    given = values if entries or action == "edit" else None
+    return Ballot(action, target.version, given, reason, text, target.seal)
+
+
+def errors(view: Block, question: Question | None, problem: BadValues) -> dict[str, str]:
+    """By block id. What concerns no input of this modal goes on its first."""
+    action = opened_for(view)[0]
+    present = list(view["state"]["values"])
+    places = {name: name for name in present}
+    places |= {f.name: id for id, f in (_entries(question, action) if question else {}).items()}
+    return {places.get(name, present[0]): text for name, text in problem.fields.items()}
+
+
+def _entries(question: Question, action: Action) -> dict[str, Input]:
+    """By block id."""
+    form = {"edit": question.prompt.edit_form, "reply": question.prompt.reply_form}.get(action)
+    usable = [
+        field
+        for field in (forms.inputs(form) if form else ())
+        if len(inputs.as_text(field, _before(question, action, field))) <= inputs.LONGEST_INPUT
+    ]
+    return {f"field{place}": field for place, field in enumerate(usable[:_MOST_INPUTS])}
+
+
+def _before(question: Question, action: Action, field: Input) -> Any:
+    return question.current.get(field.name) if action == "edit" else field.schema.get("default")
+
+
+def _may_be_empty(field: Input, value: Any) -> bool:
+    return value is None or field.nullable or field.kind in ("text", "choices")
+
+
+def _notes(case_id: str, question: Question, action: Action, count: int) -> list[str]:
+    notes = [f"Case `{case_id}` · version {question.version}."]
+    form = question.prompt.edit_form
+    if action == "edit" and form and count < len(form["properties"]):
+        notes.append("Some fields are too large to edit here; `sayso decide` can.")
+    if action == "edit" and question.votes:
+        notes.append("An edit clears the votes so far.")
+    if action == "reject" and question.prompt.stop_on_reject:
+        notes.append("Rejecting this ends the case.")
+    return notes
+
+
+def _packed(elements: list[Block]) -> list[Block]:
+    blocks: list[Block] = []
+    used = _BLOCK_SIZE
+    for element in elements:
+        if (used := used + size(element)) > _BLOCK_SIZE:
+            blocks.append(rich())
+            used = size(element)
+        blocks[-1]["elements"].append(element)
+    return blocks

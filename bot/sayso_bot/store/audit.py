@@ -1,0 +1,59 @@
+"""Reading the record. `sayso.save_case` writes it."""
+
+from collections.abc import AsyncIterator
+from datetime import datetime
+from typing import Any
+
+from sayso_bot.rules.case import Event
+from sayso_bot.store.cases import stamp
+from sayso_bot.store.database import Connection, rows
+
+COLUMNS = (
+    *("id", "at", "case", "graph", "epoch", "seq", "kind", "actor", "route", "version", "title"),
+    *("action", "requested", "approved", "executed", "changed", "reason", "policy", "details"),
+    "hash",
+)
+NOT_REPORTED = "not reported"
+
+
+async def timeline(conn: Connection, case_id: str, most: int) -> list[Event]:
+    """The last events, oldest first."""
+    sql = """select kind, at, actor, data from sayso.audit_events where case_id = %s
+        order by seq desc limit %s"""
+    return [Event(*row) for row in reversed(await rows(conn, sql, [case_id, most]))]
+
+
+async def export(
+    conn: Connection,
+    *,
+    since: datetime | None = None,
+    until: datetime | None = None,
+    graph: str | None = None,
+    case_id: str | None = None,
+) -> AsyncIterator[dict[str, Any]]:
+    """One flat row per event, streamed. A decision's row also has what was executed after it."""
+    sql = """select e.id, e.at, e.case_id, e.graph, e.seq, e.kind, e.actor, e.data, e.hash,
+            case when e.kind = 'decided' then array(
+                select x.data from sayso.audit_events x
+                where x.case_id = e.case_id and x.seq > e.seq and x.kind = 'executed'
+                order by x.seq) end
+        from sayso.audit_events e
+        where (%(since)s::timestamptz is null or e.at >= %(since)s)
+          and (%(until)s::timestamptz is null or e.at < %(until)s)
+          and (%(graph)s::text is null or e.graph = %(graph)s)
+          and (%(case)s::text is null or e.case_id = %(case)s)
+        order by e.id"""
+    async with conn.transaction(), conn.cursor("export") as cursor:
+        await cursor.execute(sql, {"since": since, "until": until, "graph": graph, "case": case_id})
+        async for id, at, case, name, seq, kind, actor, data, digest, later in cursor:
+            if kind in ("decided", "executed"):
+                effects = [e for e in later or () if e["epoch"] == data["epoch"]]
+                data["executed"] = [
+                    {"name": effect["name"], "result": effect["result"]}
+                    for effect in (effects if kind == "decided" else [data])
+                ]
+            if data.get("executed") == []:
+                data["executed"] = NOT_REPORTED
+            row = {column: data.pop(column, None) for column in COLUMNS}
+            row.update(id=id, at=stamp(at), case=case, graph=name, seq=seq, kind=kind, actor=actor)
+            yield {**row, "details": data or None, "hash": digest}

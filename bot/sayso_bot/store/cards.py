@@ -1,0 +1,91 @@
+"""Where cards stand in Slack, and when Slack asked us to wait."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sayso_bot.rules.case import Case
+from sayso_bot.store.cases import WHOLE, parse
+from sayso_bot.store.database import Connection, rows, value
+
+IN_CHANNEL = ""
+_SPACING = 0.25  # between the calls that waited out a pause, so that they do not return as a herd
+
+
+@dataclass(frozen=True)
+class Card:
+    case_id: str
+    slot: str  # a card's number, or the name of a message to the requester
+    recipient: str = IN_CHANNEL
+    channel: str | None = None
+    ts: str | None = None
+    drawn: str | None = None  # the fingerprint of what it shows
+    trouble: str | None = None  # why it is undelivered
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """All that drawing one card needs, read in one round trip."""
+
+    case: Case
+    revision: int
+    copies: dict[str, Card]  # by recipient
+    paused: frozenset[str]
+
+
+async def sheet(conn: Connection, case_id: str, slot: str) -> Sheet:
+    sql = f"""select c.revision,
+        (select json_agg(k) from sayso.cards k where k.case_id = c.id and k.slot = %s),
+        array(select scope from sayso.slack_pauses where until > now()), {WHOLE}
+        from sayso.cases c where c.id = %s"""
+    [(revision, copies, paused, *whole)] = await rows(conn, sql, [slot, case_id])
+    cards = {copy["recipient"]: Card(**copy) for copy in copies or ()}
+    return Sheet(parse(*whole), revision, cards, frozenset(paused))
+
+
+async def keep(conn: Connection, card: Card) -> int:
+    """Returns the case's revision now, which shows whether the card is out of date already."""
+    sql = """insert into sayso.cards
+        values (%(case_id)s, %(slot)s, %(recipient)s, %(channel)s, %(ts)s, %(drawn)s, %(trouble)s)
+        on conflict (case_id, slot, recipient) do update set channel = excluded.channel,
+            ts = excluded.ts, drawn = excluded.drawn, trouble = excluded.trouble
+        returning (select revision from sayso.cases where id = %(case_id)s)"""
+    return int(await value(conn, sql, vars(card)))
+
+
+async def doubt(conn: Connection, case_id: str, slot: str) -> None:
+    """Make the next draw write the card again, which reveals one that was deleted."""
+    sql = "update sayso.cards set drawn = null where case_id = %s and slot = %s and recipient = ''"
+    await conn.execute(sql, [case_id, slot])
+
+
+async def add_stray(conn: Connection, card: Card) -> bool:
+    """Take on a duplicate that a click has revealed. False if the message was known."""
+    sql = """insert into sayso.cards (case_id, slot, recipient, channel, ts)
+        select %(case_id)s, %(slot)s, %(recipient)s, %(channel)s, %(ts)s
+        where exists (select from sayso.cases where id = %(case_id)s)
+          and not exists (select from sayso.cards where case_id = %(case_id)s and ts = %(ts)s)
+        on conflict do nothing returning true"""
+    return bool(await value(conn, sql, vars(card)))
+
+
+async def in_channel(conn: Connection, case_ids: Collection[str]) -> dict[tuple[str, str], Card]:
+    sql = "select * from sayso.cards where case_id = any(%s) and recipient = ''"
+    return {(row[0], row[1]): Card(*row) for row in await rows(conn, sql, [list(case_ids)])}
+
+
+async def paused(conn: Connection) -> frozenset[str]:
+    found = await rows(conn, "select scope from sayso.slack_pauses where until > now()")
+    return frozenset(scope for (scope,) in found)
+
+
+async def take_turn(conn: Connection, scope: str, retry_after: float = 0) -> float:
+    """Join the line behind a pause, starting or extending it. Returns the seconds to wait."""
+    sql = """insert into sayso.slack_pauses as p
+        select %(scope)s, until, until
+        from (select now() + make_interval(secs => %(wait)s)) t (until)
+        on conflict (scope) do update set until = greatest(p.until, excluded.until),
+            queued_until = greatest(p.queued_until + make_interval(secs => %(spacing)s),
+                                    p.until, excluded.until)
+        returning extract(epoch from queued_until - now())"""
+    params = {"scope": scope, "wait": retry_after, "spacing": _SPACING}
+    return float(await value(conn, sql, params))

@@ -1,0 +1,154 @@
+"""Finding and counting cases. Pages are cut by key, so they cost the same at any depth."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, LiteralString
+
+from sayso_bot.rules.case import Case
+from sayso_bot.rules.ids import folded
+from sayso_bot.store.cases import WHOLE, parse
+from sayso_bot.store.database import Connection, Params, rows
+
+Place = tuple[datetime, int]  # in the queue
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The cases that someone may see: those of some graphs, and their own."""
+
+    sections: Collection[str]
+    requester: str | None = None
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return {"sections": list(self.sections), "requester": self.requester}
+
+
+@dataclass(frozen=True)
+class Stats:
+    waiting: int
+    oldest: tuple[str, datetime] | None
+    decided: int
+    median_seconds: float | None
+    p90_seconds: float | None
+    by_action: dict[str, int]
+
+
+_IN_SCOPE = "(c.section = any(%(sections)s) or c.requester = %(requester)s)"
+
+
+async def _planned(conn: Connection, sql: LiteralString, params: Params) -> list[tuple[Any, ...]]:
+    """Planned each time: the best index depends on whose list it is."""
+    return await (await conn.execute(sql, params, prepare=False)).fetchall()
+
+
+async def queue(
+    conn: Connection, among: Scope | Collection[str], after: Place | None, limit: int
+) -> list[tuple[Place, Case]]:
+    """What waits for people, oldest first: within a scope, or for any of some names."""
+    where: LiteralString
+    if isinstance(among, Scope):
+        where, params = _IN_SCOPE, among.params
+    else:
+        where, params = "c.audience && %(names)s", {"names": list(among)}
+    if after:
+        where += " and (c.waiting_since, c.ordinal) > (%(since)s, %(ordinal)s)"
+        params.update(since=after[0], ordinal=after[1])
+    sql = f"""select c.waiting_since, c.ordinal, {WHOLE} from sayso.cases c
+        where c.waiting_since is not null and {where}
+        order by c.waiting_since, c.ordinal limit %(limit)s"""
+    found = await _planned(conn, sql, {**params, "limit": limit})
+    return [((since, ordinal), parse(*whole)) for since, ordinal, *whole in found]
+
+
+async def newest(
+    conn: Connection,
+    scope: Scope,
+    limit: int,
+    *,
+    status: str | None = None,
+    graph: str | None = None,
+    before: int | None = None,
+) -> list[tuple[int, Case, Any]]:
+    """Each with its ordinal and its state."""
+    sql = f"""select c.ordinal, c.state, {WHOLE} from sayso.cases c where {_IN_SCOPE}
+        and (%(status)s::text is null or c.status = %(status)s)
+        and (%(graph)s::text is null or c.graph = %(graph)s)
+        and (%(before)s::bigint is null or c.ordinal < %(before)s)
+        order by c.ordinal desc limit %(limit)s"""
+    filters = {"status": status, "graph": graph, "before": before, "limit": limit}
+    found = await _planned(conn, sql, {**scope.params, **filters})
+    return [(ordinal, parse(*whole), state) for ordinal, state, *whole in found]
+
+
+async def requested_by(conn: Connection, person: str, limit: int) -> list[Case]:
+    sql = f"select {WHOLE} from sayso.cases c where requester = %s order by ordinal desc limit %s"
+    return [parse(*whole) for whole in await rows(conn, sql, [person, limit])]
+
+
+async def recently_decided(conn: Connection, scope: Scope, limit: int) -> list[tuple[Case, int]]:
+    sql = f"""select d.number, {WHOLE} from sayso.questions d join sayso.cases c on c.id = d.case_id
+        where d.decided_at is not null and {_IN_SCOPE} order by d.decided_at desc limit %(limit)s"""
+    found = await _planned(conn, sql, {**scope.params, "limit": limit})
+    return [(parse(*whole), number) for number, *whole in found]
+
+
+async def named(conn: Connection, text: str) -> list[Case]:
+    """By id in any letter case, or by one of its threads."""
+    sql = f"""select {WHOLE} from sayso.cases c where c.id = any(array(
+        (select id from sayso.cases where folded = %s limit 20)
+        union select case_id from sayso.threads where thread_id = %s))"""
+    return [parse(*whole) for whole in await rows(conn, sql, [folded(text), text])]
+
+
+async def ids_near(conn: Connection, text: str, scope: Scope) -> list[str]:
+    """Candidates for a mistyped id: its neighbours in the alphabet, and the newest cases."""
+    columns: LiteralString = "select id, section, requester from sayso.cases"
+    sql = f"""select distinct c.id from (
+        ({columns} where folded >= %(text)s order by folded limit 100) union all
+        ({columns} where folded < %(text)s order by folded desc limit 100) union all
+        ({columns} order by ordinal desc limit 300)) c where {_IN_SCOPE}"""
+    return [id for (id,) in await rows(conn, sql, {**scope.params, "text": folded(text)})]
+
+
+async def unfinished(conn: Connection, section: str, after: str, limit: int) -> list[str]:
+    sql = """select id from sayso.cases where due_at is not null and section = %s and id > %s
+        order by id limit %s"""
+    return [id for (id,) in await rows(conn, sql, [section, after, limit])]
+
+
+async def stats(conn: Connection, scope: Scope, since: datetime) -> Stats:
+    params = {**scope.params, "since": since}
+    waiting: LiteralString = f"from sayso.cases c where c.waiting_since is not null and {_IN_SCOPE}"
+    [(depth,)] = await _planned(conn, f"select count(*) {waiting}", params)
+    first = f"select c.id, c.waiting_since {waiting} order by c.waiting_since, c.ordinal limit 1"
+    oldest = next(iter(await _planned(conn, first, params)), None)
+    decided = f"""select q.action, count(*), percentile_cont(array[0.5, 0.9])
+            within group (order by extract(epoch from q.decided_at - q.asked_at))
+        from sayso.questions q join sayso.cases c on c.id = q.case_id
+        where q.decided_at >= %(since)s and {_IN_SCOPE}
+        group by rollup (q.action) order by q.action nulls first"""
+    (_, total, times), *actions = await _planned(conn, decided, params)
+    median, p90 = times or (None, None)
+    return Stats(depth, oldest, total, median, p90, {action: n for action, n, _ in actions})
+
+
+async def gauges(conn: Connection, now: datetime) -> dict[str, float]:
+    sql = """select
+        (select count(*) from sayso.cases where waiting_since is not null),
+        (select extract(epoch from %s - min(waiting_since)) from sayso.cases),
+        (select count(*) from sayso.cases where status = 'failed'),
+        (select count(*) from sayso.cards where trouble is not null)"""
+    [(depth, oldest, failed, undelivered)] = await rows(conn, sql, [now])
+    busy = f"select {WHOLE} from sayso.cases c where status in ('running', 'failed') and events > 1"
+    cases = (parse(*whole) for whole in await rows(conn, busy))
+    return {
+        "queue_depth": depth,
+        "oldest_wait_seconds": float(oldest or 0),
+        "failed_cases": failed,
+        "undelivered_cards": undelivered,
+        "decided_not_resumed": sum(
+            bool(q.decision and q.live) for c in cases for q in c.this_epoch
+        ),
+    }

@@ -1,0 +1,60 @@
+"""Reminders that are due, and snoozes."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
+from datetime import datetime
+
+from pydantic_core import to_json
+
+from sayso_bot.rules.reminders import Nudge
+from sayso_bot.store.database import Connection, rows, value
+
+
+async def next_due(conn: Connection) -> datetime | None:
+    moment: datetime | None = await value(conn, "select min(due_at) from sayso.cases")
+    return moment
+
+
+async def due_sections(conn: Connection, by: datetime) -> list[str]:
+    sql = "select distinct section from sayso.cases where due_at <= %s"
+    return [name for (name,) in await rows(conn, sql, [by])]
+
+
+async def due_cases(conn: Connection, by: datetime, sections: Collection[str]) -> list[str]:
+    sql = "select id from sayso.cases where due_at <= %s and section = any(%s) order by due_at"
+    return [id for (id,) in await rows(conn, sql, [by, list(sections)])]
+
+
+async def gather(conn: Connection, nudges: Sequence[Nudge]) -> None:
+    sql = """insert into sayso.nudges as n
+        select * from json_populate_recordset(null::sayso.nudges, %s)
+        on conflict (recipient, case_id, number)
+        do update set escalation = n.escalation or excluded.escalation"""
+    await conn.execute(sql, [to_json([asdict(nudge) for nudge in nudges]).decode()])
+
+
+async def take(conn: Connection, now: datetime, most: int) -> dict[str, tuple[int, list[Nudge]]]:
+    """Empty the table. Per recipient: how many are due, and the oldest of them."""
+    sql = """with taken as (delete from sayso.nudges returning *),
+        ranked as (
+            select *, count(*) over (partition by recipient) total, row_number() over (
+                partition by recipient order by escalation desc, since, case_id, number) rank
+            from taken where escalation or not exists (
+                select from sayso.snoozes where person = recipient and until > %s))
+        select total, recipient, case_id, number, since, escalation from ranked
+        where rank <= %s order by since, case_id, number"""
+    due: dict[str, tuple[int, list[Nudge]]] = {}
+    for total, *fields in await rows(conn, sql, [now, most]):
+        nudge = Nudge(*fields)
+        due.setdefault(nudge.recipient, (total, []))[1].append(nudge)
+    return due
+
+
+async def any_gathered(conn: Connection) -> bool:
+    return bool(await value(conn, "select exists (select from sayso.nudges)"))
+
+
+async def snooze(conn: Connection, person: str, until: datetime) -> None:
+    sql = """insert into sayso.snoozes values (%s, %s)
+        on conflict (person) do update set until = excluded.until"""
+    await conn.execute(sql, [person, until])

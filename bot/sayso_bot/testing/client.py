@@ -1,0 +1,192 @@
+"""The test client."""
+
+import asyncio
+import contextlib
+import re
+import secrets
+import threading
+from collections.abc import Coroutine, Iterable, Mapping
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import httpx
+
+from sayso._plain import plain
+from sayso_bot import app, trial
+from sayso_bot.clock import Clock
+from sayso_bot.config import Config, load_config, parse_config
+from sayso_bot.rules.durations import parse_duration
+from sayso_bot.sandbox import Message, Person, Response, Sandbox, View
+from sayso_bot.settings import Keys
+
+T = TypeVar("T")
+ConfigSource = str | Path | Mapping[str, Any]
+
+_PATIENCE = 60  # seconds
+_CARD_FOOTER = re.compile(r"^Case `?(\S+?)`?(?: · version (\d+))? · ", re.MULTILINE)
+
+
+class Client:
+    """The real bot and a sandbox, on a thread of their own.
+
+    Each action returns once the bot has settled, unless it is given `settle=False`.
+    """
+
+    slack: Sandbox
+    url: str
+
+    def __init__(
+        self,
+        config: ConfigSource,
+        database_url: str,
+        *,
+        groups: Mapping[str, Iterable[str]] | None = None,
+        http: bool = False,
+        **sandbox_options: Any,
+    ) -> None:
+        """`config` is the path of a sayso.toml, or its contents as a dict."""
+        self._config, self._database_url, self._http_mode = _config(config), database_url, http
+        self._clock = Clock()
+        self._approver_keys: dict[str, str] = {}
+        self._keys = Keys(secrets.token_hex(16), self._approver_keys)
+        self.slack = trial.sandbox_for(self._config, self._clock, groups=groups, **sandbox_options)
+        self._bot = contextlib.AsyncExitStack()
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as stack:
+            self._loop = asyncio.new_event_loop()
+            thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+            thread.start()
+            stack.callback(self._loop.close)
+            stack.callback(thread.join)
+            stack.callback(self._loop.call_soon_threadsafe, self._loop.stop)
+            self._session = stack.enter_context(httpx.Client(trust_env=False, timeout=_PATIENCE))
+            self.run(self.slack.start())
+            stack.callback(lambda: self.run(self.slack.stop()))
+            stack.callback(lambda: self.run(self._bot.aclose()))
+            self.restart_bot()
+            self._exit = stack.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._exit.close()
+
+    def restart_bot(self, config: ConfigSource | None = None) -> None:
+        """A deploy: the same database and the same Slack, perhaps with another config."""
+        self.run(self._bot.aclose())
+        self._config = self._config if config is None else _config(config)
+        graphs, listener = app.import_graphs(self._config), app.listen("127.0.0.1", 0)
+        self._bot.callback(listener.close)
+        setup = app.Setup(
+            self._config, graphs, self._database_url, self._keys, listener, clock=self._clock
+        )
+        bot = trial.running(setup, self.slack, http=self._http_mode)
+        self._trial = self.run(self._bot.enter_async_context(bot))
+        self.url = self._trial.service.url
+
+    def start(self, graph: str, input: Any = None, *, settle: bool = True, **options: Any) -> Any:
+        """Start a case and return it. `options` are the API's, such as id and requester."""
+        if requester := options.get("requester"):
+            self._know(requester)
+        answer = self.api("POST", "/api/cases", {"graph": graph, "input": plain(input), **options})
+        case_id = _checked(answer)["id"]
+        self._settled(None, settle)
+        return self.case(case_id)
+
+    def case(self, case_id: str) -> Any:
+        """As the API gives it."""
+        return _checked(self.api("GET", f"/api/cases/{quote(case_id)}"))
+
+    def cards(self, case_id: str) -> list[Message]:
+        """A case's cards in all channels, oldest first. Each changes as the bot redraws it."""
+        posted = (m for channel in list(self.slack.channels) for m in self.slack.messages(channel))
+        return sorted((m for m in posted if _footer(m)[0] == case_id), key=lambda m: m.ts)
+
+    def card(self, case_id: str, version: int | None = None) -> Message:
+        """The card with this version; else the oldest that has buttons; else the newest."""
+        cards = [m for m in self.cards(case_id) if version in (None, _footer(m)[1])]
+        if not cards:
+            raise AssertionError(f"There is no such card. The case is: {self.case(case_id)}")
+        waiting = sorted((m for m in cards if m.buttons), key=lambda m: _footer(m)[1] or 0)
+        return waiting[0] if waiting else cards[-1]
+
+    def click(
+        self, where: Message | View, label: str, *, user: str, settle: bool = True
+    ) -> Response:
+        """Press the button whose label begins with `label`."""
+        return self._settled(self.run(self.slack.click(self._know(user), where, label)), settle)
+
+    def submit(
+        self, values: Mapping[str, Any] | None = None, *, user: str, settle: bool = True
+    ) -> Response:
+        """Fill in this person's open modal, by label, and submit it."""
+        return self._settled(self.run(self.slack.submit(user, values or {})), settle)
+
+    def command(self, text: str = "", *, user: str, channel: str | None = None) -> Response:
+        """Type `/approvals text`."""
+        return self.run(self.slack.command(self._know(user), text, channel=channel))
+
+    def home(self, user: str) -> View:
+        self.run(self.slack.open_home(self._know(user)))
+        self.settle()
+        view = self.slack.home(user)
+        assert view
+        return view
+
+    def advance_clock(self, length: str | timedelta, *, settle: bool = True) -> None:
+        """By "4h", "1d" or a timedelta. Reminders that fall due go out."""
+        self.run(
+            self._trial.skip(length if isinstance(length, timedelta) else parse_duration(length))
+        )
+        self._settled(None, settle)
+
+    def settle(self) -> None:
+        """Return when no job is left to run."""
+        self.run(self._trial.settle())
+
+    def api(
+        self, method: str, path: str, body: Any = None, *, user: str | None = None
+    ) -> httpx.Response:
+        """With the application's key, or with the approver's key of `user`."""
+        key = self._keys.application if user is None else f"key-of-{user}"
+        if user is not None:
+            self._approver_keys[f"key-of-{user}"] = user
+        return self._session.request(
+            method, self.url + path, json=body, headers={"X-API-Key": key or ""}
+        )
+
+    def run(self, work: Coroutine[Any, Any, T]) -> T:
+        """Await something on the sandbox's loop, such as several of its clicks at once."""
+        return asyncio.run_coroutine_threadsafe(
+            asyncio.wait_for(work, _PATIENCE), self._loop
+        ).result()
+
+    def _settled(self, result: T, settle: bool) -> T:
+        if settle:
+            self.settle()
+        return result
+
+    def _know(self, user: str) -> str:
+        self.slack.people.setdefault(user, Person(user, user))
+        return user
+
+
+def _config(source: ConfigSource) -> Config:
+    return (
+        parse_config(source, Path.cwd())
+        if isinstance(source, Mapping)
+        else load_config(Path(source))
+    )
+
+
+def _checked(answer: httpx.Response) -> Any:
+    if not answer.is_success:
+        raise AssertionError(f"{answer.status_code}: {answer.json()['message']}")
+    return answer.json()
+
+
+def _footer(message: Message) -> tuple[str | None, int | None]:
+    found = _CARD_FOOTER.findall(message.text)
+    return (found[-1][0], int(found[-1][1] or 0) or None) if found else (None, None)

@@ -1,0 +1,94 @@
+"""The real bot with the sandbox in place of Slack: for the demo, `serve --sandbox` and tests."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Iterable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sayso_bot import app
+from sayso_bot.clock import Clock
+from sayso_bot.config import Config
+from sayso_bot.jobs import queue
+from sayso_bot.rules.durations import spoken
+from sayso_bot.rules.ids import is_group, is_person
+from sayso_bot.sandbox import Person, Sandbox
+from sayso_bot.settings import SlackSettings
+from sayso_bot.store import nudges
+
+REQUESTER = Person("U0REQUESTER", "Sample requester", "Not an approver")
+_RETRIES_AWAITED = 2.5  # seconds; a job that backs off for longer is not waited for
+
+
+def sandbox_for(
+    config: Config,
+    clock: Clock,
+    people: Iterable[Person] = (),
+    groups: Mapping[str, Iterable[str]] | None = None,
+    **options: Any,
+) -> Sandbox:
+    """With a sample person for each approver, and enough of them in each group for its quorum."""
+    members = {group: list(names) for group, names in (groups or {}).items()}
+    cast = {person.id: person for person in people}
+    for name, section in config.graphs.items():
+        seats = section.quorum + sum(rule.quorum for rule in section.rules)
+        for listed in dict.fromkeys([*section.approvers, *sorted(section.everyone)]):
+            if is_person(listed):
+                cast.setdefault(listed, Person(listed, listed, f"Listed for {name}"))
+            elif listed not in members:
+                stem = listed[1:] if is_group(listed) else "0ANYONE"
+                ids = [f"U{stem}{n}" for n in range(1, max(seats, 2) + 1)]
+                cast.update({id: Person(id, id, f"Sample member of {listed}") for id in ids})
+                members.update({listed: ids} if is_group(listed) else {})
+    for person in (person for names in members.values() for person in names):
+        cast.setdefault(person, Person(person, person))
+    channels = {section.channel: name for name, section in reversed(list(config.graphs.items()))}
+    channels = {section.channel: channels[section.channel] for section in config.graphs.values()}
+    everyone = [*cast.values(), *([] if people else [REQUESTER])]
+    return Sandbox(everyone, members, channels, now=clock.now, **options)
+
+
+@dataclass(frozen=True)
+class Trial:
+    service: app.Service
+    sandbox: Sandbox
+
+    async def settle(self) -> None:
+        """Return when no job is left to run."""
+        while True:
+            if pending := self.service.slack.clicks.after_ack:
+                await asyncio.wait(pending)
+            async with self.service.desk.pool.connection() as conn:
+                if await queue.is_idle(conn, _RETRIES_AWAITED):
+                    return
+            await asyncio.sleep(0.01)
+
+    async def skip(self, length: timedelta) -> None:
+        self.service.desk.clock.skip(length)
+        async with self.service.desk.pool.connection() as conn:
+            await queue.catch_up(conn)
+
+    async def skip_to_next_reminder(self) -> str:
+        desk = self.service.desk
+        async with desk.pool.connection() as conn:
+            due = await nudges.next_due(conn)
+        if due is None:
+            return "Nothing is waiting, so there is no reminder to skip to."
+        length = max(due - desk.clock.now(), timedelta()) + timedelta(seconds=1)
+        await self.skip(length)
+        return f"Skipped {spoken(length)}. Look in the card's thread, or in Direct messages."
+
+
+@contextlib.asynccontextmanager
+async def running(
+    setup: app.Setup, sandbox: Sandbox, *, http: bool = False
+) -> AsyncIterator[Trial]:
+    """`sandbox` has been started. Slack's side is Socket Mode, or with `http`, signed requests."""
+    app_token = None if http else sandbox.app_token
+    slack = SlackSettings(sandbox.bot_token, app_token, sandbox.signing_secret, sandbox.api_url)
+    async with app.running(setup, slack, sandbox=True) as service:
+        sandbox.request_urls = [f"{service.url}/slack/events"] if http else []
+        while not await service.slack.healthy():
+            await asyncio.sleep(0.01)
+        yield Trial(service, sandbox)

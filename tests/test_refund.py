@@ -1,0 +1,164 @@
+"""The main job: a refund pauses, a person decides, the graph resumes."""
+
+import asyncio
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from tests.support import ANA, BEN, CHANNEL, DANA, EVE, answer, decide, events, kinds, refund
+
+
+@pytest.fixture
+def bank(monkeypatch):
+    class Bank(BaseHTTPRequestHandler):
+        payments, status = [], 200
+
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            self.payments.append((self.headers["Idempotency-Key"], body))
+            self.send_response(self.status)
+            self.end_headers()
+
+        def log_message(self, *args):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Bank) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("SAYSO_REFUND_URL", f"http://127.0.0.1:{server.server_port}/?key=s3cret")
+        yield Bank
+        server.shutdown()
+
+
+@pytest.mark.parametrize("http", [False, True], ids=["socket", "http"])
+def test_approve_pays_once_and_closes_the_card(serve, bank, http):
+    bot = serve(options={"http": http})
+    assert refund(bot, requester=DANA)["status"] == "waiting"
+    card = bot.card("R-1")
+    assert card.buttons == ["Approve", "Edit", "Reject"]
+    assert "Refund order 88213" in card.text
+    assert "amount: 500,000 KRW" in card.text
+    assert bank.payments == []
+
+    bot.click(card, "Approve", user=ANA)
+
+    case = bot.case("R-1")
+    assert (case["status"], case["values"]["outcome"]) == ("done", "approved")
+    assert [body for _, body in bank.payments] == [
+        {"order": "88213", "amount": 500000, "currency": "KRW"}
+    ]
+    assert card.buttons == []
+    assert f"Approved by <@{ANA}>" in card.text
+    assert "Executed: payout (amount: 500,000" in card.text
+    assert len(bot.slack.messages(CHANNEL)) == 1
+    assert card.updates <= 2
+
+
+def test_a_cut_is_a_human_decision_and_pays_the_approved_amount(serve, bank):
+    bot = serve()
+    refund(bot, requester=DANA)
+    card = bot.card("R-1")
+    answer(bot, card, "Edit", {"amount": "50000", "Reason": "Shipping excluded"})
+
+    case = bot.case("R-1")
+    [question] = case["questions"]
+    assert (question["requested"]["amount"], question["approved"]["amount"]) == (500000, 50000)
+    assert question["decision"] == {"action": "edit", "by": [ANA], "reason": "Shipping excluded"}
+    assert case["executed"] == [{"name": "payout", "result": {"amount": 50000, "currency": "KRW"}}]
+    values = case["values"]
+    assert (values["requested"], values["paid"], values["outcome"]) == (500000, 50000, "edited")
+    assert [body["amount"] for _, body in bank.payments] == [50000]
+    [told] = bot.slack.dms(DANA)
+    for text in card.text, told.text:
+        assert "500,000 → 50,000" in text
+        assert "Shipping excluded" in text
+        assert f"<@{ANA}>" in text
+        assert "payout (amount: 50,000" in text
+
+
+def test_reject_reaches_the_end_and_pays_nothing(serve, bank):
+    bot = serve()
+    refund(bot)
+    answer(bot, bot.card("R-1"), "Reject", {"Reason": "Already refunded"})
+    case = bot.case("R-1")
+    assert (case["status"], case["executed"], bank.payments) == ("done", [], [])
+    assert (case["values"]["paid"], case["values"]["outcome"]) == (0, "rejected")
+    assert "Already refunded" in bot.card("R-1").text
+
+
+def test_the_threshold_and_the_dry_run(serve):
+    bot = serve()
+    case = refund(bot, amount=100_000)
+    assert (case["status"], case["values"]["outcome"], case["questions"]) == ("done", "auto", [])
+    assert case["executed"][0]["result"]["dry_run"] is True
+    assert bot.slack.messages(CHANNEL) == []
+    assert refund(bot, "R-2", "100000.01")["questions"][0]["requested"]["amount"] == 100000.01
+
+
+def test_bad_amounts_are_refused_at_the_start_and_in_the_modal(serve):
+    bot = serve()
+    for amount in 0, -5, "lots", "NaN", True, None, [1]:
+        body = {"graph": "g", "input": {"order": "1", "amount": amount}}
+        response = bot.api("POST", "/api/cases", body)
+        assert response.status_code == 422, amount
+        assert "input.amount" in response.json()["message"]
+    refund(bot)
+    bot.click(bot.card("R-1"), "Edit", user=ANA)
+    for amount in "0", "-5":
+        assert bot.submit({"amount": amount}, user=ANA).errors == {"amount": "Must be more than 0."}
+    assert "amount" in bot.submit({"amount": "lots"}, user=ANA).errors
+    for amount in "lots", "1,5", True, None, "0.12345678901234567890123":
+        assert decide(bot, "R-1", "edit", values={"amount": amount}).status_code == 422, amount
+    assert decide(bot, "R-1", "edit", values={"order": "2"}).status_code == 422
+    assert bot.case("R-1")["questions"][0]["status"] == "open"
+
+
+def test_twenty_clicks_at_once_give_one_resume(serve, bank):
+    bot = serve()
+    refund(bot)
+    card = bot.card("R-1").copy()
+
+    async def storm():
+        clicks = (bot.slack.click(user, card, "Approve") for user in [ANA, BEN] * 10)
+        return await asyncio.gather(*clicks)
+
+    bot.run(storm())
+    bot.settle()
+    assert len(bank.payments) == 1
+    assert [kinds(bot, "R-1").count(kind) for kind in ("resumed", "refused")] == [1, 19]
+    [winner] = bot.case("R-1")["questions"][0]["decision"]["by"]
+    told = [message.text for user in (ANA, BEN) for message in bot.slack.private(user)]
+    assert told == [f"Already decided by <@{winner}>: approve."] * 19
+
+
+def test_a_stranger_is_told_privately_and_the_click_is_recorded(serve):
+    bot = serve()
+    refund(bot)
+    card = bot.card("R-1")
+    for label in card.buttons:
+        response = bot.click(card, label, user=EVE)
+        assert (response.modal, "not an approver" in response.text) == (None, True)
+    assert (bot.case("R-1")["status"], card.updates) == ("waiting", 0)
+    refused = [(e["actor"], e["details"]["action"]) for e in events(bot, "R-1")[2:]]
+    assert refused == [(EVE, "approve"), (EVE, "edit"), (EVE, "reject")]
+
+
+def test_a_payment_with_an_unknown_outcome_asks_before_it_repeats(serve, bank):
+    bot = serve()
+    refund(bot)
+    bank.status = 502
+    card = bot.card("R-1")
+    bot.click(card, "Approve", user=ANA)
+    assert "Approved, but failed" in card.text
+    assert "s3cret" not in card.text
+    assert (card.buttons, bot.case("R-1")["attempted"]) == (["Retry", "Cancel"], ["payout"])
+
+    bank.status = 200
+    bot.click(card, "Retry", user=BEN)
+    assert (len(bank.payments), card.buttons) == (1, [])
+    assert bot.card("R-1").buttons == ["Run it again", "It happened", "Reject"]
+    bot.click(bot.card("R-1"), "Run it again", user=ANA)
+    first, second = bank.payments
+    assert first == second
+    assert bot.case("R-1")["values"]["paid"] == 500000
