@@ -50,7 +50,7 @@ def test_a_card_posted_before_a_kill_works_after_it(project, sayso_database):
         card = bot.card("M-1")
         assert "Send the mail?" in card.text
         reminder = eventually(lambda: bot.slack.replies(card))[0]
-        assert reminder.mentions == [ANA]
+        assert reminder.mentions == {ANA}
         first.kill()
 
         second = bot.launch(env={"SLACK_CLIENT_ID": "1.2", "SLACK_CLIENT_SECRET": "unrelated"})
