@@ -1,0 +1,88 @@
+"""Sayso and the direct handler, side by side."""
+
+import argparse
+import asyncio
+import os
+import platform
+from statistics import median, quantiles
+
+import uvloop
+
+from bench import scale
+from bench.sides import AT_ONCE, Side, side
+from sayso_bot.store.private import Cluster, throwaway_cluster
+
+_WARM_UP = 100
+
+
+def row(name: str, *cells: str) -> None:
+    print(f"{name:<34}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
+
+
+async def one_round(bot: Side, cases: int) -> tuple[float, float, float]:
+    loaded, idle = await bot.under_load(cases), await bot.idle(40)
+    p99 = quantiles(loaded.acks, n=100)[98]
+    return cases / loaded.seconds, 1000 * p99, 1000 * median(idle.effects)
+
+
+async def speed(cluster: Cluster, options: argparse.Namespace) -> None:
+    async with side("direct", cluster) as direct, side("sayso", cluster) as sayso:
+        for bot in direct, sayso:
+            await bot.under_load(_WARM_UP)
+        # In turns, so that a change in the machine's load falls on both.
+        rounds = [
+            [await one_round(bot, options.cases) for bot in (direct, sayso)]
+            for _ in range(options.rounds)
+        ]
+    print(f"\n{AT_ONCE} at a time; the median of {options.rounds} rounds of {options.cases} cases")
+    row("", "direct", "Sayso", "ratio", "goal", "ratio's range")
+    names = "cases a second", "ack at p99, ms", "idle click to effect, ms"
+    for place, (name, goal) in enumerate(zip(names, ("≥ 0.5", "≤ 2", "≤ 4"), strict=True)):
+        theirs, ours = (median(pair[who][place] for pair in rounds) for who in (0, 1))
+        ratios = [pair[1][place] / pair[0][place] for pair in rounds]
+        spread = f"{min(ratios):.2f}-{max(ratios):.2f}"
+        row(name, f"{theirs:.1f}", f"{ours:.1f}", f"{ours / theirs:.2f}", goal, spread)
+    total = _WARM_UP + options.rounds * (options.cases + 40)
+    for method, goal in ("chat.postMessage", "1"), ("chat.update", "≤ 2"):
+        each = (f"{bot.slack.calls[method] / total:.2f}" for bot in (direct, sayso))
+        row(f"{method} a case", *each, "", goal)
+
+
+async def backlog(cluster: Cluster, options: argparse.Namespace) -> None:
+    async with side("sayso", cluster) as sayso:
+        await sayso.under_load(_WARM_UP)
+        original, results, made = await sayso.start_case(), [], 1
+        await asyncio.sleep(1)  # until the card's place is stored
+        for size in 1000, 100_000:
+            await asyncio.to_thread(scale.copy_case, sayso.database_url, original, made + 1, size)
+            made = size
+            results.append(await scale.actions(sayso))
+    print("\nMedian ms, by the number of cases waiting")
+    row("", "1,000", "100,000", "ratio", "goal")
+    for name, few in results[0].items():
+        many = results[1][name]
+        row(name, f"{1000 * few:.2f}", f"{1000 * many:.2f}", f"{many / few:.2f}", "≤ 2")
+
+
+async def memory(cluster: Cluster, options: argparse.Namespace) -> None:
+    print("\nResident MB; the goal is under 250, and flat")
+    async with side("sayso", cluster) as sayso:
+        for done in range(2000, 10_001, 2000):
+            await sayso.under_load(2000)
+            row(f"after {done:,} cases", f"{sayso.resident_mb():.0f}")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (speed, backlog, memory)}
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--cases", type=int, default=600, help="in each round")
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    for name in [options.only] if options.only else parts:
+        with throwaway_cluster(print, durable=True) as cluster:
+            uvloop.run(parts[name](cluster, options))
+
+
+main()
