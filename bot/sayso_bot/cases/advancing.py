@@ -17,34 +17,48 @@ from sayso_bot.runtime.run import run
 from sayso_bot.store import cases, locks
 from sayso_bot.store.database import Connection, Pool, Unavailable
 
-_LOOK_FOR_STOP_EVERY = 0.2
+_LOOK_FOR_STOP_EVERY = 0.1
 
 
 class Runner:
     def __init__(self, desk: Desk, loop: GraphLoop, pool: Pool) -> None:
         """`pool` belongs to the graphs' loop."""
         self._desk, self._loop, self._pool = desk, loop, pool
-        self._in_flight: dict[asyncio.Future[None], RunControl] = {}
+        self._in_flight: dict[asyncio.Future[None], tuple[str, RunControl]] = {}
+        self._watcher: asyncio.Task[None] | None = None
 
     async def advance(self, case_id: str) -> None:
         control = RunControl()
         future = self._loop.run(self._advance(case_id, control))
-        self._in_flight[future] = control
+        self._in_flight[future] = case_id, control
         future.add_done_callback(self._forget)
+        if self._watcher is None or self._watcher.done():
+            self._watcher = asyncio.create_task(self._watch_for_stops())
         # Never cancelled, even if this job is: a run stops between steps, and records what it did.
-        while not (await asyncio.wait([future], timeout=_LOOK_FOR_STOP_EVERY))[0]:
+        await asyncio.shield(future)
+
+    async def drain(self, seconds: float) -> None:
+        for _, control in self._in_flight.values():
+            control.request_drain()
+        if self._in_flight:
+            await asyncio.wait(self._in_flight, timeout=seconds)
+        if self._watcher:
+            self._watcher.cancel()
+
+    async def _watch_for_stops(self) -> None:
+        """From this loop, since a node may be blocking the other."""
+        while self._in_flight:
+            before = set(self._in_flight)
+            await asyncio.sleep(_LOOK_FOR_STOP_EVERY)
+            slow = [run for future, run in self._in_flight.items() if future in before]
+            if not slow:
+                continue
             with contextlib.suppress(Unavailable):
                 async with self._desk.pool.connection() as conn:
-                    case = await cases.load(conn, case_id)
-                if case and case.stop:
-                    control.request_drain("stop")
-        future.result()
-
-    async def drain(self, seconds: float) -> bool:
-        """Whether every run stopped in time."""
-        for control in self._in_flight.values():
-            control.request_drain()
-        return not self._in_flight or not (await asyncio.wait(self._in_flight, timeout=seconds))[1]
+                    stopping = await cases.stopping(conn, [case_id for case_id, _ in slow])
+                for case_id, control in slow:
+                    if case_id in stopping:
+                        control.request_drain("stop")
 
     def _forget(self, future: asyncio.Future[None]) -> None:
         del self._in_flight[future]

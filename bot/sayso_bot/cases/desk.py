@@ -15,7 +15,7 @@ from sayso_bot.rules.eligibility import Members
 from sayso_bot.rules.errors import Conflict, Refusal, no_such_case
 from sayso_bot.runtime.loading import Graphs
 from sayso_bot.store import cases
-from sayso_bot.store.database import Connection, Pool
+from sayso_bot.store.database import Connection, Pool, in_transaction
 
 log = logging.getLogger(__name__)
 
@@ -65,12 +65,17 @@ class Desk:
     async def change(self, case_id: str, conn: Connection | None = None) -> AsyncIterator[Case]:
         """One transaction: the locked case, then its events, and the jobs that follow from them."""
         async with contextlib.nullcontext(conn) if conn else self.pool.connection() as held:
-            async with held.transaction():
-                case = await cases.lock(held, case_id)
+            outermost = not in_transaction(held)
+            try:
+                case = await cases.lock(held, case_id, begin=outermost)
                 if case is None:
                     raise no_such_case(case_id)
                 yield case
-                await self.save(held, case)
+                await self.save(held, case, commit=outermost)
+            except Exception:
+                if outermost and not held.closed:
+                    await held.rollback()
+                raise
             log_events(case)
 
     @contextlib.asynccontextmanager
@@ -95,11 +100,14 @@ class Desk:
         if refusal:
             raise refusal
 
-    async def save(self, conn: Connection, case: Case, *, new: bool = False) -> None:
-        await self.queue.add(conn, work.after_change(case))
-        await cases.save(conn, case, self.policy(case), new=new)
+    async def save(
+        self, conn: Connection, case: Case, *, new: bool = False, commit: bool = False
+    ) -> None:
+        """Atomic in itself, so a new case needs no transaction around it."""
         if case.parent and not new and case.unsaved.events:
             await self._tell_parent(conn, case.parent, case)
+        jobs = self.queue.statement(conn, work.after_change(case))
+        await cases.save(conn, case, self.policy(case), jobs, new=new, commit=commit)
 
     async def enqueue(self, *jobs: work.Job) -> None:
         async with self.pool.connection() as conn:

@@ -37,7 +37,7 @@ async def start(desk: Desk, request: Request, route: str) -> tuple[Case, bool]:
         else:
             check_input(loaded, request.input)
         lifecycle.start(case, loaded.config, route)
-        async with desk.pool.connection() as conn, conn.transaction():
+        async with desk.pool.connection() as conn:
             await desk.save(conn, case, new=True)
     except Conflict:
         async with desk.pool.connection() as conn:

@@ -25,6 +25,9 @@ class Job:
 
 
 class Queue(Protocol):
+    def statement(self, conn: Connection, jobs: Sequence[Job]) -> bytes:
+        """The SQL that queues them, to send along with other statements."""
+
     async def add(self, conn: Connection, jobs: Sequence[Job]) -> None: ...
 
 

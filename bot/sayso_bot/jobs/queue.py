@@ -5,6 +5,7 @@ API takes one each and cannot replace a waiting job.
 """
 
 from collections.abc import Sequence
+from importlib.resources import files
 
 from procrastinate.schema import SchemaManager
 from pydantic_core import to_json
@@ -12,33 +13,27 @@ from pydantic_core import to_json
 from sayso_bot.cases import work
 from sayso_bot.cases.work import Job
 from sayso_bot.store import migrate
-from sayso_bot.store.database import JOBS_SCHEMA, Connection, rows, value
-
-_ADD = """with wanted as (
-        select * from json_to_recordset(%s)
-            j (task text, args jsonb, queue text, key text, delay real)),
-    replaced as (
-        delete from procrastinate_jobs where id = any(array(
-            select id from procrastinate_jobs
-            where status = 'todo' and lock = any(array(select key from wanted))
-            for update skip locked)))
-    insert into procrastinate_jobs (queue_name, task_name, lock, args, scheduled_at)
-    select queue, task, key, args, case when delay > 0 then now() + make_interval(secs => delay) end
-    from wanted"""
+from sayso_bot.store.database import JOBS_SCHEMA, Connection, literal, rows, value
 
 
 async def install(conn: Connection) -> None:
-    script = f"""create schema if not exists {JOBS_SCHEMA};
-        set local search_path = {JOBS_SCHEMA};
-        {SchemaManager.get_schema()};
-        create index waiting_by_lock on procrastinate_jobs (lock) where status = 'todo';"""
+    ours = (files(__package__) / "procrastinate.sql").read_text("utf-8")
+    script = f"""create schema if not exists {JOBS_SCHEMA}; set local search_path = {JOBS_SCHEMA};
+        {SchemaManager.get_schema()}; {ours}"""
     await migrate.apply(conn, "procrastinate-3.10", script)
 
 
 class JobQueue:
+    def statement(self, conn: Connection, jobs: Sequence[Job]) -> bytes:
+        if not jobs:
+            return b""
+        return b"select sayso_jobs.add_jobs(%b)" % literal(
+            conn, to_json([vars(job) for job in jobs]).decode()
+        )
+
     async def add(self, conn: Connection, jobs: Sequence[Job]) -> None:
         if jobs:
-            await conn.execute(_ADD, [to_json([vars(job) for job in jobs]).decode()])
+            await conn.execute(self.statement(conn, jobs), prepare=False)
 
 
 async def sweep(conn: Connection) -> None:

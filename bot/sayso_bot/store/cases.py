@@ -1,6 +1,7 @@
 """Loading and saving one case."""
 
 import json
+from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,7 +14,7 @@ from sayso_bot.rules.errors import Conflict
 from sayso_bot.rules.ids import folded
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Question
-from sayso_bot.store.database import Connection, rows, value
+from sayso_bot.store.database import Connection, literal, rows, value
 
 # Selects what `parse` takes, from sayso.cases named c.
 WHOLE = """c.body::text,
@@ -35,10 +36,19 @@ async def load(conn: Connection, case_id: str) -> Case | None:
     return parse(*found[0]) if found else None
 
 
-async def lock(conn: Connection, case_id: str) -> Case | None:
-    """Load it, and hold its row until the transaction ends."""
-    found = await rows(conn, "select * from sayso.lock_case(%s)", [case_id])
-    return parse(*found[0]) if found else None
+async def lock(conn: Connection, case_id: str, *, begin: bool) -> Case | None:
+    """Load it, and hold its row until the transaction ends. `begin` opens that in the same trip."""
+    statement = b"select * from sayso.lock_case(%b)" % literal(conn, case_id)
+    cursor = await conn.execute(b"begin;" * begin + statement, prepare=False)
+    if begin:
+        cursor.nextset()
+    found = await cursor.fetchone()
+    return parse(*found) if found else None
+
+
+async def stopping(conn: Connection, case_ids: Collection[str]) -> set[str]:
+    sql = "select id from sayso.cases where id = any(%s) and stopping"
+    return {id for (id,) in await rows(conn, sql, [list(case_ids)])}
 
 
 async def state(conn: Connection, case_id: str) -> Any:
@@ -57,7 +67,10 @@ async def owner_of(conn: Connection, thread_id: str) -> str | None:
     return case_id
 
 
-async def save(conn: Connection, case: Case, policy: Policy, *, new: bool = False) -> None:
+async def save(
+    conn: Connection, case: Case, policy: Policy, jobs: bytes, *, new: bool, commit: bool
+) -> None:
+    """`jobs` is the statement that queues them. All of it goes in one round trip."""
     unsaved, first = case.unsaved, case.events + 1
     case.events += len(unsaved.events)
     waits = [(q, c) for q, c in reminders.chases(case) if q or case.in_trouble]
@@ -69,6 +82,7 @@ async def save(conn: Connection, case: Case, policy: Policy, *, new: bool = Fals
         "section": case.section,
         "requester": case.requester,
         "status": case.status,
+        "stopping": case.stop is not None,
         "events": case.events,
         "due_at": reminders.due_at(case, policy),
         "waiting_since": min((chase.since for _, chase in waits), default=None),
@@ -88,8 +102,9 @@ async def save(conn: Connection, case: Case, policy: Policy, *, new: bool = Fals
             for seq, event in enumerate(unsaved.events, first)
         ],
     }
+    saving = b"select sayso.save_case(%b, %a)" % (literal(conn, to_json(row).decode()), new)
     try:
-        await conn.execute("select sayso.save_case(%s, %s)", [to_json(row).decode(), new])
+        await conn.execute(b";".join([jobs, saving, b"commit" * commit]), prepare=False)
     except psycopg.errors.UniqueViolation as error:
         if error.diag.table_name == "cases":
             raise Conflict(f"Case {case.id} exists already.", "exists") from None

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any, LiteralString
 
 import psycopg
+from psycopg import sql as quoting
 from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import AsyncConnectionPool
 
@@ -92,6 +93,15 @@ def make_pool(url: str, name: str, size: int, timeout: float, setup: str = "") -
         open=False,
     )
     return pool
+
+
+def in_transaction(conn: Connection) -> bool:
+    return conn.pgconn.transaction_status != psycopg.pq.TransactionStatus.IDLE
+
+
+def literal(conn: Connection, text: str) -> bytes:
+    """For statements that are sent together, which cannot have parameters."""
+    return quoting.Literal(text).as_bytes(conn)
 
 
 async def rows(

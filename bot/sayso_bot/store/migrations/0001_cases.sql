@@ -9,6 +9,7 @@ create table sayso.cases (
     section text not null,
     requester text,
     status text not null check (status in ('running', 'waiting', 'done', 'failed', 'cancelled')),
+    stopping boolean not null default false,
     revision integer not null,
     events integer not null,
     due_at timestamptz,
@@ -145,6 +146,7 @@ begin
         update sayso.cases set
             status = c->>'status', revision = revision + 1, events = (c->>'events')::integer,
             due_at = (c->>'due_at')::timestamptz, audience = people,
+            stopping = (c->>'stopping')::boolean,
             waiting_since = (c->>'waiting_since')::timestamptz,
             body = (c->>'body')::json, state = coalesce((c->>'state')::json, state)
         where id = this;

@@ -1,0 +1,39 @@
+-- Run once, after Procrastinate 3.10's own schema and in the same search path.
+
+-- Its log of job events is never read, and cost more than the jobs. Ours is sayso.audit_events.
+drop trigger procrastinate_trigger_status_events_insert_v1 on procrastinate_jobs;
+drop trigger procrastinate_trigger_status_events_update_v1 on procrastinate_jobs;
+drop trigger procrastinate_trigger_scheduled_events_v1 on procrastinate_jobs;
+
+-- The table swings between empty and a burst, so its statistics always mislead, and planning each
+-- fetch anew costs more than the fetch. Instead there is only one plan to be had: down the
+-- priority index, with one look-up by lock for each candidate.
+drop index procrastinate_jobs_id_lock_idx_v1, procrastinate_jobs_queue_name_idx_v1;
+create index unfinished_by_lock on procrastinate_jobs (lock, id)
+    where lock is not null and status in ('todo', 'doing');
+alter function procrastinate_fetch_job_v2 set plan_cache_mode = force_generic_plan
+    set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off
+    set enable_hashjoin = off set enable_mergejoin = off set enable_material = off;
+alter function procrastinate_finish_job_v1 set plan_cache_mode = force_generic_plan
+    set enable_seqscan = off;
+
+-- A job with a key replaces those with that key that still wait.
+create function add_jobs(jobs json) returns void language plpgsql
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off as $$
+declare
+    job record;
+begin
+    for job in select * from json_to_recordset(jobs)
+        as j (task text, args jsonb, queue text, key text, delay real)
+    loop
+        if job.key is not null then
+            delete from procrastinate_jobs where id = any(array(
+                select id from procrastinate_jobs
+                where lock = job.key and status in ('todo', 'doing') and status::text = 'todo'
+                for update skip locked));
+        end if;
+        insert into procrastinate_jobs (queue_name, task_name, lock, args, scheduled_at)
+        values (job.queue, job.task, job.key, job.args,
+                case when job.delay > 0 then now() + make_interval(secs => job.delay) end);
+    end loop;
+end $$;
