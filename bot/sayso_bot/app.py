@@ -105,7 +105,8 @@ async def running(
             pool, setup.clock, jobs, directory, setup.graphs, known, list(setup.config.graphs)
         )
         await desk.enqueue(*stale)
-        metrics, runner = Metrics(), Runner(desk, loop, run_pool)
+        desk.runs = runner = Runner(desk, loop, run_pool)
+        metrics = Metrics()
         connection = SlackConnection(desk, gateway, slack, metrics.ack.observe)
         await connection.check()
 

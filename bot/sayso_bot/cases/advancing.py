@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import contextvars
 from typing import Any
 
 from langgraph.runtime import RunControl
 
 from sayso._plain import fingerprint
 from sayso_bot.cases.desk import Desk
+from sayso_bot.logs import current_case
 from sayso_bot.rules import lifecycle, runs
 from sayso_bot.rules.case import Case, FollowUp
 from sayso_bot.rules.errors import NotNow, SetupError
@@ -26,18 +28,34 @@ class Runner:
         self._desk, self._loop, self._pool = desk, loop, pool
         self._in_flight: dict[asyncio.Future[None], tuple[str, RunControl]] = {}
         self._watcher: asyncio.Task[None] | None = None
+        self._draining = False
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._in_flight) < self._pool.max_size and not self._draining
 
     async def advance(self, case_id: str) -> None:
-        control = RunControl()
-        future = self._loop.run(self._advance(case_id, control))
+        """The job."""
+        while not self.has_room:
+            if self._draining:
+                raise NotNow(0)
+            await asyncio.wait(self._in_flight, return_when=asyncio.FIRST_COMPLETED)
+        # Never cancelled, even if the job is: a run stops between steps, and records what it did.
+        await asyncio.shield(self.start(case_id))
+
+    def start(self, case_id: str) -> asyncio.Future[None]:
+        """There is always a job for it too, which tries again if this comes to nothing."""
+        control, context = RunControl(), contextvars.Context()  # not the request's
+        context.run(current_case.set, case_id)
+        future = context.run(self._loop.run, self._advance(case_id, control))
         self._in_flight[future] = case_id, control
         future.add_done_callback(self._forget)
         if self._watcher is None or self._watcher.done():
             self._watcher = asyncio.create_task(self._watch_for_stops())
-        # Never cancelled, even if this job is: a run stops between steps, and records what it did.
-        await asyncio.shield(future)
+        return future
 
     async def drain(self, seconds: float) -> None:
+        self._draining = True
         for _, control in self._in_flight.values():
             control.request_drain()
         if self._in_flight:
@@ -63,7 +81,7 @@ class Runner:
     def _forget(self, future: asyncio.Future[None]) -> None:
         del self._in_flight[future]
         if not future.cancelled():
-            future.exception()  # its job may be gone; the job's retry meets the same trouble
+            future.exception()  # if nobody awaits it, its job will meet the same trouble
 
     async def _advance(self, case_id: str, control: RunControl) -> None:
         async with locks.own_case(self._pool, case_id) as conn:
@@ -76,16 +94,19 @@ class Runner:
     async def _one_run(self, conn: Connection, case_id: str, control: RunControl) -> bool:
         """True if the case has more to run."""
         desk = self._desk
-        async with desk.change(case_id, conn) as case:
-            if case.status != "running" and not case.stop:
-                return False
-            before = case.model_copy()
-            runs.begin(case)
+        before = await cases.begin_run(conn, case_id)
+        if before is None:
+            return False
+        answering = before.ready
+        if before.open_runs:  # a run that crashed got no chance to say what it had done
+            before.begun, before.sent = True, answering[0].pause.key if answering else before.sent
         outcome = await self._outcome(conn, before, control)
-        async with desk.change(case_id, conn) as case:
+        async with desk.change(case_id, conn, in_run=True) as case:
             await self._start_follow_ups(conn, case, outcome.follow_ups)
-            answered = [question.number for question in before.ready]
+            case.begun, case.sent = True, answering[0].pause.key if answering else before.sent
+            answered = [question.number for question in answering]
             runs.record(case, desk.policy(case), answered, outcome, desk.clock.now())
+            case.unsaved.needs_run = case.status == "running"
         return case.status == "running"
 
     async def _outcome(self, conn: Connection, case: Case, control: RunControl) -> Outcome:

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
@@ -37,7 +37,14 @@ class Directory(Protocol):
     async def members(self, groups: Collection[str]) -> Members: ...
 
 
-@dataclass(frozen=True)
+class LocalRuns(Protocol):
+    @property
+    def has_room(self) -> bool: ...
+
+    def start(self, case_id: str) -> object: ...
+
+
+@dataclass
 class Desk:
     pool: Pool
     clock: Clock
@@ -46,6 +53,7 @@ class Desk:
     graphs: Graphs
     sections: Mapping[str, GraphConfig]  # with those that have left the config but have cases
     startable: Collection[str]
+    runs: LocalRuns = field(init=False)  # it needs the desk, so it comes second
 
     @cached_property
     def groups(self) -> frozenset[str]:
@@ -62,7 +70,9 @@ class Desk:
         return await self.directory.identify(caller, self.groups, fresh=False)
 
     @contextlib.asynccontextmanager
-    async def change(self, case_id: str, conn: Connection | None = None) -> AsyncIterator[Case]:
+    async def change(
+        self, case_id: str, conn: Connection | None = None, *, in_run: bool = False
+    ) -> AsyncIterator[Case]:
         """One transaction: the locked case, then its events, and the jobs that follow from them."""
         async with contextlib.nullcontext(conn) if conn else self.pool.connection() as held:
             outermost = not in_transaction(held)
@@ -71,12 +81,19 @@ class Desk:
                 if case is None:
                     raise no_such_case(case_id)
                 yield case
-                await self.save(held, case, commit=outermost)
+                starts = conn is None and case.unsaved.needs_run and self.runs.has_room
+                await self.save(held, case, commit=outermost, runs_here=starts or in_run)
             except Exception:
                 if outermost and not held.closed:
                     await held.rollback()
                 raise
-            log_events(case)
+        self._committed(case, starts)
+
+    async def add(self, case: Case) -> None:
+        starts = self.runs.has_room
+        async with self.pool.connection() as conn:
+            await self.save(conn, case, new=True, runs_here=starts)
+        self._committed(case, starts)
 
     @contextlib.asynccontextmanager
     async def act(
@@ -101,12 +118,18 @@ class Desk:
             raise refusal
 
     async def save(
-        self, conn: Connection, case: Case, *, new: bool = False, commit: bool = False
+        self,
+        conn: Connection,
+        case: Case,
+        *,
+        new: bool = False,
+        commit: bool = False,
+        runs_here: bool = False,
     ) -> None:
         """Atomic in itself, so a new case needs no transaction around it."""
         if case.parent and not new and case.unsaved.events:
             await self._tell_parent(conn, case.parent, case)
-        jobs = self.queue.statement(conn, work.after_change(case))
+        jobs = self.queue.statement(conn, work.after_change(case, runs_here=runs_here))
         await cases.save(conn, case, self.policy(case), jobs, new=new, commit=commit)
 
     async def enqueue(self, *jobs: work.Job) -> None:
@@ -121,8 +144,9 @@ class Desk:
                     parent.follow_ups[place] = entry.model_copy(update={"delivery": delivery})
                     parent.note("delivery", self.clock.now(), follow_up=child.id, status=delivery)
 
-
-def log_events(case: Case) -> None:
-    """Their kinds only: values stay in the database."""
-    for event in case.unsaved.events:
-        log.info(event.kind, extra={"case": case.id, "actor": event.actor})
+    def _committed(self, case: Case, starts: bool) -> None:
+        if starts:
+            self.runs.start(case.id)
+        if events := case.unsaved.events:  # their kinds only: values stay in the database
+            kinds = ", ".join(event.kind for event in events)
+            log.info(kinds, extra={"case": case.id, "actor": events[0].actor})

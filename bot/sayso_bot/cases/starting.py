@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sayso._plain import fingerprint
-from sayso_bot.cases.desk import Desk, log_events
+from sayso_bot.cases.desk import Desk
 from sayso_bot.rules import forms, ids, lifecycle
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.errors import Conflict, Invalid, NotFound
@@ -37,8 +37,7 @@ async def start(desk: Desk, request: Request, route: str) -> tuple[Case, bool]:
         else:
             check_input(loaded, request.input)
         lifecycle.start(case, loaded.config, route)
-        async with desk.pool.connection() as conn:
-            await desk.save(conn, case, new=True)
+        await desk.add(case)
     except Conflict:
         async with desk.pool.connection() as conn:
             existing = await cases.load(conn, case.id)
@@ -48,7 +47,6 @@ async def start(desk: Desk, request: Request, route: str) -> tuple[Case, bool]:
             message = f"Case {case.id} exists, from another request. Use a new id, or restart it."
             raise Conflict(message, "exists") from None
         return existing, False
-    log_events(case)
     return case, True
 
 

@@ -1,7 +1,7 @@
 """The jobs that a change to a case calls for. They are queued in the same transaction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from sayso_bot.rules.case import Case
@@ -11,13 +11,15 @@ RUNS, SLACK = "runs", "slack"  # a worker each, so that slow graphs never hold u
 
 # A quick run ends within this, and then one redraw shows both the decision and its result.
 _RESULT_EXPECTED_WITHIN = 0.5
+# A run that starts here has its job all the same, held back this long, in case the process dies.
+_STAND_BY = 2
 _INVISIBLE = {"refused", "reminded", "started", "adopted"}
 _ON_EVERY_CARD = {"done", "cancelled", "restarted", "delivery", "policy_changed"}
 
 
 @dataclass(frozen=True)
 class Job:
-    task: str
+    task: str | None  # None only withdraws the waiting jobs with its key
     args: dict[str, Any]
     queue: str = SLACK
     key: str | None = None  # jobs with one key run in turn, and a new one replaces those waiting
@@ -31,8 +33,8 @@ class Queue(Protocol):
     async def add(self, conn: Connection, jobs: Sequence[Job]) -> None: ...
 
 
-def advance(case_id: str) -> Job:
-    return Job("advance", {"case_id": case_id}, RUNS)
+def advance(case_id: str, delay: float = 0) -> Job:
+    return Job("advance", {"case_id": case_id}, RUNS, f"run/{case_id}", delay)
 
 
 def draw(case_id: str, number: int, delay: float = 0) -> Job:
@@ -47,7 +49,8 @@ def refresh(section: str, *, changed: bool) -> Job:
     return Job("refresh", {"section": section, "changed": changed})
 
 
-def after_change(case: Case) -> list[Job]:
+def after_change(case: Case, *, runs_here: bool) -> list[Job]:
+    """`runs_here`: this process runs the case, or is about to, without waiting for a job."""
     events = [event for event in case.unsaved.events if event.kind not in _INVISIBLE]
     kinds = {event.kind for event in events}
     cards = {event.data["question"] for event in events if event.data.get("question")}
@@ -57,8 +60,12 @@ def after_change(case: Case) -> list[Job]:
     if events and (case.in_trouble or case.unsaved.was_in_trouble):
         cards |= {case.focus, case.unsaved.stored_focus}
 
-    jobs = [advance(case.id)] if case.unsaved.needs_run else []
-    delay = _RESULT_EXPECTED_WITHIN if jobs and "decided" in kinds else 0
+    jobs = []
+    if case.unsaved.needs_run:
+        jobs.append(advance(case.id, _STAND_BY if runs_here else 0))
+    elif runs_here and case.status != "running":
+        jobs.append(replace(advance(case.id), task=None))
+    delay = _RESULT_EXPECTED_WITHIN if case.unsaved.needs_run and "decided" in kinds else 0
     jobs += [draw(case.id, number, delay) for number in sorted(cards)]
     if case.requester and kinds & {"done", "cancelled", "failed"}:
         args = {"case_id": case.id, "epoch": case.epoch, "status": case.status}

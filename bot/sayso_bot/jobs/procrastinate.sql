@@ -5,6 +5,11 @@ drop trigger procrastinate_trigger_status_events_insert_v1 on procrastinate_jobs
 drop trigger procrastinate_trigger_status_events_update_v1 on procrastinate_jobs;
 drop trigger procrastinate_trigger_scheduled_events_v1 on procrastinate_jobs;
 
+-- Workers poll for jobs that are held back, so those need wake nobody.
+create or replace trigger procrastinate_jobs_notify_queue_job_inserted_v1
+    after insert on procrastinate_jobs for each row when (new.scheduled_at is null)
+    execute procedure procrastinate_notify_queue_job_inserted_v1();
+
 -- The table swings between empty and a burst, so its statistics always mislead, and planning each
 -- fetch anew costs more than the fetch. Instead there is only one plan to be had: down the
 -- priority index, with one look-up by lock for each candidate.
@@ -32,6 +37,7 @@ begin
                 where lock = job.key and status in ('todo', 'doing') and status::text = 'todo'
                 for update skip locked));
         end if;
+        continue when job.task is null;
         insert into procrastinate_jobs (queue_name, task_name, lock, args, scheduled_at)
         values (job.queue, job.task, job.key, job.args,
                 case when job.delay > 0 then now() + make_interval(secs => job.delay) end);

@@ -17,12 +17,13 @@ from sayso_bot.rules.question import Question
 from sayso_bot.store.database import Connection, literal, rows, value
 
 # Selects what `parse` takes, from sayso.cases named c.
-WHOLE = """c.body::text,
+WHOLE = """c.body::text, c.open_runs,
     array(select q.body::text from sayso.questions q where q.case_id = c.id order by q.number)"""
 
 
-def parse(body: str, questions: list[str]) -> Case:
+def parse(body: str, open_runs: int, questions: list[str]) -> Case:
     case = Case.model_validate_json(body)
+    case.open_runs = open_runs  # `begin_run` changes only the column
     for text in questions:
         question = Question.model_validate_json(text)
         case.questions.append(question)
@@ -38,12 +39,18 @@ async def load(conn: Connection, case_id: str) -> Case | None:
 
 async def lock(conn: Connection, case_id: str, *, begin: bool) -> Case | None:
     """Load it, and hold its row until the transaction ends. `begin` opens that in the same trip."""
-    statement = b"select * from sayso.lock_case(%b)" % literal(conn, case_id)
+    statement = b"select * from sayso.lock_case(%b, false)" % literal(conn, case_id)
     cursor = await conn.execute(b"begin;" * begin + statement, prepare=False)
     if begin:
         cursor.nextset()
     found = await cursor.fetchone()
     return parse(*found) if found else None
+
+
+async def begin_run(conn: Connection, case_id: str) -> Case | None:
+    """Count a run before it starts, so that a crash leaves a trace. Gives the case as it was."""
+    found = await rows(conn, "select * from sayso.lock_case(%s, true)", [case_id])
+    return parse(*found[0]) if found else None
 
 
 async def stopping(conn: Connection, case_ids: Collection[str]) -> set[str]:
@@ -83,6 +90,7 @@ async def save(
         "requester": case.requester,
         "status": case.status,
         "stopping": case.stop is not None,
+        "open_runs": case.open_runs,
         "events": case.events,
         "due_at": reminders.due_at(case, policy),
         "waiting_since": min((chase.since for _, chase in waits), default=None),

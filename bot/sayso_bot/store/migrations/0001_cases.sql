@@ -10,6 +10,7 @@ create table sayso.cases (
     requester text,
     status text not null check (status in ('running', 'waiting', 'done', 'failed', 'cancelled')),
     stopping boolean not null default false,
+    open_runs integer not null default 0,
     revision integer not null,
     events integer not null,
     due_at timestamptz,
@@ -117,10 +118,18 @@ create trigger append_only before update or delete or truncate on sayso.audit_ev
     execute function sayso.refuse('sayso.audit_events is append-only');
 
 -- A function, so that the questions are read in a snapshot taken after the lock was won.
-create function sayso.lock_case(wanted text) returns table (body text, questions text[])
-language plpgsql as $$
+-- With `for_run` it finds only a case that has something to run, and counts the run as begun.
+create function sayso.lock_case(wanted text, for_run boolean)
+returns table (body text, open_runs integer, questions text[]) language plpgsql as $$
 begin
-    select c.body::text into body from sayso.cases c where c.id = wanted for no key update;
+    if for_run then
+        update sayso.cases c set open_runs = c.open_runs + 1
+        where c.id = wanted and (c.status = 'running' or c.stopping)
+        returning c.body::text, c.open_runs - 1 into body, open_runs;
+    else
+        select c.body::text, c.open_runs into body, open_runs
+        from sayso.cases c where c.id = wanted for no key update;
+    end if;
     if found then
         questions := array(
             select q.body::text from sayso.questions q where q.case_id = wanted order by q.number);
@@ -146,7 +155,7 @@ begin
         update sayso.cases set
             status = c->>'status', revision = revision + 1, events = (c->>'events')::integer,
             due_at = (c->>'due_at')::timestamptz, audience = people,
-            stopping = (c->>'stopping')::boolean,
+            stopping = (c->>'stopping')::boolean, open_runs = (c->>'open_runs')::integer,
             waiting_since = (c->>'waiting_since')::timestamptz,
             body = (c->>'body')::json, state = coalesce((c->>'state')::json, state)
         where id = this;
