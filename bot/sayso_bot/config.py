@@ -14,6 +14,7 @@ from pydantic_core import ErrorDetails
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.rules.hours import WorkingHours
 from sayso_bot.rules.policy import Condition, Names, Policy, Rule, Table
+from sayso_bot.textfiles import read_text
 
 Durability = Literal["sync", "async", "exit"]
 
@@ -68,15 +69,11 @@ class Config:
 
 
 def load_config(path: Path) -> Config:
+    if not path.exists():
+        raise SetupError(f"{path}: not found. Run `sayso init`, or name it with --config.")
     try:
-        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        raise SetupError(
-            f"{path}: not found. Run `sayso init`, or name it with --config."
-        ) from None
-    except UnicodeDecodeError:
-        raise SetupError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
-    except (OSError, tomllib.TOMLDecodeError) as error:
+        data = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
         raise SetupError(f"{path}: cannot be read as TOML: {error}.") from None
     return parse_config(data, path.resolve().parent, path.name)
 

@@ -1,5 +1,6 @@
 """The environment."""
 
+import io
 import os
 import re
 from collections.abc import Mapping
@@ -7,9 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dotenv import load_dotenv
+from dotenv.parser import parse_stream
 
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.rules.ids import slack_id
+from sayso_bot.textfiles import read_text
 
 SLACK_API_URL = "https://slack.com/api/"
 
@@ -30,10 +33,17 @@ class Keys:
 
 def load_env_file(folder: Path) -> None:
     """Into the process's environment, since users' graphs read theirs from there too."""
-    try:
-        load_dotenv(folder / ".env", encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise SetupError(f"{folder / '.env'}: not UTF-8 text. Save it as UTF-8.") from None
+    path = folder / ".env"
+    if not path.exists() or path.is_dir():  # some call their virtual environment that
+        return
+    text = read_text(path)
+    # python-dotenv skips what it cannot read, and a lost DATABASE_URL means another database.
+    for entry in parse_stream(io.StringIO(text)):
+        source = entry.original.string
+        if entry.error or "\x00" in source:
+            line = entry.original.line + source.removesuffix(source.lstrip()).count("\n")
+            raise SetupError(f"{path}: line {line} must be NAME=value, with any quotes closed.")
+    load_dotenv(stream=io.StringIO(text))
 
 
 def setting(name: str) -> str | None:
@@ -81,6 +91,17 @@ def slack_settings() -> SlackSettings:
 
 def api_keys() -> Keys:
     application = setting("SAYSO_API_KEY")
+    approvers = approver_keys()
+    if application and application in approvers:
+        raise SetupError(
+            f"SAYSO_APPROVER_KEYS: {approvers[application]}'s key is also SAYSO_API_KEY. "
+            "Give each a key of its own."
+        )
+    return Keys(application, approvers)
+
+
+def approver_keys() -> dict[str, str]:
+    """Key -> person."""
     approvers: dict[str, str] = {}
     entries = filter(str.strip, (setting("SAYSO_APPROVER_KEYS") or "").split(","))
     for number, entry in enumerate(entries, 1):
@@ -91,10 +112,10 @@ def api_keys() -> Keys:
                 f"SAYSO_APPROVER_KEYS: entry {number} must be a member id, a colon and a key, "
                 "as in U123:key,U456:key."
             )
-        if key == application or key in approvers:
+        if key in approvers:
             raise SetupError(
-                f"SAYSO_APPROVER_KEYS: {person}'s key is also SAYSO_API_KEY or someone else's. "
-                "Give each a key of its own."
+                f"SAYSO_APPROVER_KEYS: {person}'s key is also {approvers[key]}'s. "
+                "Give each a key of their own."
             )
         approvers[key] = person
-    return Keys(application, approvers)
+    return approvers

@@ -1,17 +1,19 @@
 """Which Postgres a command uses."""
 
 import contextlib
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from sayso_bot import settings
+from sayso_bot.cli.terminal import say
 from sayso_bot.rules.errors import SetupError
-from sayso_bot.store.private import PostgresUnavailable, kept_cluster, throwaway_cluster
-
-
-def say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+from sayso_bot.store.diagnosis import has_database
+from sayso_bot.store.private import (
+    PostgresUnavailable,
+    kept_cluster,
+    kept_cluster_exists,
+    throwaway_cluster,
+)
 
 
 @contextlib.contextmanager
@@ -22,6 +24,18 @@ def project_database(folder: Path, *, sandbox: bool = False) -> Iterator[str]:
         return
     with _explained(), kept_cluster(folder, say) as cluster:
         yield cluster.ensure_database("sandbox" if sandbox else "sayso")
+
+
+@contextlib.contextmanager
+def existing_database(folder: Path, *, sandbox: bool) -> Iterator[str | None]:
+    """`project_database` for commands that only look: None where it would have to make one."""
+    url = settings.database_url()
+    if url or not kept_cluster_exists(folder):
+        yield url
+        return
+    name = "sandbox" if sandbox else "sayso"
+    with _explained(), kept_cluster(folder, say) as cluster:
+        yield cluster.url(name) if has_database(cluster.url(), name) else None
 
 
 @contextlib.contextmanager

@@ -21,7 +21,8 @@ import uvloop
 
 from sayso_bot import app, logs, settings, trial
 from sayso_bot import demo as samples
-from sayso_bot.cli.postgres import project_database, say, throwaway_database
+from sayso_bot.cli.postgres import project_database, throwaway_database
+from sayso_bot.cli.terminal import say
 from sayso_bot.config import load_config
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.runtime.schemas import sample_input
@@ -56,6 +57,8 @@ def serve_sandbox(path: Path, host: str, port: int) -> None:
     async def session(setup: app.Setup) -> AsyncIterator[None]:
         async with _with_page(setup, trial.sandbox_for(config, setup.clock)) as running:
             say(f"The sandbox is at {running.service.url}/ (Ctrl-C stops it)")
+            if not settings.setting("SAYSO_API_KEY"):
+                say("To use the API or `sayso start` too, set SAYSO_API_KEY and start again.")
             yield
 
     with _process(), project_database(config.folder, sandbox=True) as url:

@@ -1,15 +1,14 @@
 """`sayso serve` and `sayso demo`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-ConfigPath = Annotated[Path, typer.Option("--config", help="The .env beside it is read too.")]
+from sayso_bot.cli.options import DEFAULT_CONFIG, ConfigPath
 
 
 def serve(
-    config: ConfigPath = Path("sayso.toml"),
+    config: ConfigPath = DEFAULT_CONFIG,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(help="For the API, and Slack's HTTP requests.")] = 8000,
     sandbox: Annotated[

@@ -1,12 +1,12 @@
 """Reading the record. `sayso.save_case` writes it."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from datetime import datetime
 from typing import Any
 
 from sayso_bot.rules.case import Event
 from sayso_bot.store.cases import stamp
-from sayso_bot.store.database import Connection, rows
+from sayso_bot.store.database import Connection, rows, value
 
 COLUMNS = (
     *("id", "at", "case", "graph", "epoch", "seq", "kind", "actor", "route", "version", "title"),
@@ -30,12 +30,12 @@ async def export(
     until: datetime | None = None,
     graph: str | None = None,
     case_id: str | None = None,
-) -> AsyncIterator[dict[str, Any]]:
+) -> AsyncGenerator[dict[str, Any]]:
     """One flat row per event, streamed. A decision's row also has what was executed after it."""
     sql = """select e.id, e.at, e.case_id, e.graph, e.seq, e.kind, e.actor, e.data, e.hash,
             case when e.kind = 'decided' then array(
-                select x.data from sayso.audit_events x
-                where x.case_id = e.case_id and x.seq > e.seq and x.kind = 'executed'
+                select json_build_array(x.kind, x.data) from sayso.audit_events x
+                where x.case_id = e.case_id and x.seq > e.seq and x.kind in ('executed', 'asked')
                 order by x.seq) end
         from sayso.audit_events e
         where (%(since)s::timestamptz is null or e.at >= %(since)s)
@@ -45,15 +45,31 @@ async def export(
         order by e.id"""
     async with conn.transaction(), conn.cursor("export") as cursor:
         await cursor.execute(sql, {"since": since, "until": until, "graph": graph, "case": case_id})
+        cursor.itersize = 1000
         async for id, at, case, name, seq, kind, actor, data, digest, later in cursor:
-            if kind in ("decided", "executed"):
-                effects = [e for e in later or () if e["epoch"] == data["epoch"]]
-                data["executed"] = [
-                    {"name": effect["name"], "result": effect["result"]}
-                    for effect in (effects if kind == "decided" else [data])
-                ]
+            if kind == "decided":
+                data["executed"] = _executed_after(data, later)
+            elif kind == "executed":
+                data["executed"] = [{"name": data.pop("name"), "result": data.pop("result")}]
             if data.get("executed") == []:
                 data["executed"] = NOT_REPORTED
             row = {column: data.pop(column, None) for column in COLUMNS}
             row.update(id=id, at=stamp(at), case=case, graph=name, seq=seq, kind=kind, actor=actor)
             yield {**row, "details": data or None, "hash": digest}
+
+
+async def mentions(conn: Connection, *, graph: str | None, case_id: str | None) -> bool:
+    sql = """select exists (select from sayso.audit_events
+        where graph = coalesce(%s, graph) and case_id = coalesce(%s, case_id))"""
+    return bool(await value(conn, sql, [graph, case_id]))
+
+
+def _executed_after(decision: dict[str, Any], later: list[Any]) -> list[dict[str, Any]]:
+    results = {}
+    for kind, data in later:
+        # What follows a later question is that question's doing, not a rejection's.
+        if data["epoch"] != decision["epoch"] or (kind, decision["action"]) == ("asked", "reject"):
+            break
+        if kind == "executed":
+            results[data["name"]] = data["result"]
+    return [{"name": name, "result": result} for name, result in results.items()]

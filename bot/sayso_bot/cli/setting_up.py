@@ -1,0 +1,50 @@
+"""`sayso init`, `manifest` and `doctor`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sayso_bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigPath
+
+
+def init(
+    graphs: Annotated[
+        list[str] | None, Argument(help="Such as ./agent.py:graph. By default, langgraph.json's.")
+    ] = None,
+) -> None:
+    """Write sayso.toml and .env.example here. Nothing is overwritten."""
+    from sayso_bot import scaffold
+    from sayso_bot.slack.views.blocks import visible
+
+    done: list[str] = []
+    scaffold.write_project(Path(), graphs or [], done.append)
+    print(scaffold.REJECT_WARNING, visible("\n".join(done)), sep="\n\n")
+    print("\nNext, try it with no Slack account: sayso serve --sandbox")
+
+
+def manifest(
+    url: Annotated[
+        str | None, Option(help="The bot's public address, for HTTP in place of Socket Mode.")
+    ] = None,
+) -> None:
+    """Print the Slack app's manifest, and a link that creates the app from it."""
+    from sayso_bot.cli.terminal import say
+    from sayso_bot.manifest import create_link, manifest
+
+    text = manifest(url)
+    print(text, end="", flush=True)
+    say(f"\nTo create the app from this manifest, open:\n{create_link(text)}")
+
+
+def doctor(
+    config: ConfigPath = DEFAULT_CONFIG,
+    sandbox: Annotated[
+        bool, Option("--sandbox", help="Check for `serve --sandbox`: leave Slack out.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check the whole set-up, and name each fix. It changes nothing."""
+    from sayso_bot.cli import checkup
+
+    checkup.run(config, sandbox, as_json)

@@ -1,0 +1,1 @@
+"""`sayso doctor`: checks of the whole set-up. None of them changes anything."""

@@ -1,0 +1,126 @@
+"""The files that `sayso init` writes."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from sayso_bot.rules.errors import SetupError
+from sayso_bot.textfiles import read_text
+
+REJECT_WARNING = """\
+Approve makes interrupt() return True, and Reject makes it return False. A node that ignores
+what interrupt() returns would carry on after a Reject: give it stop_on_reject = true."""
+
+ENV_EXAMPLE = """\
+# Sayso's settings. Put them in .env, beside sayso.toml, and keep that file out of git.
+
+# Slack: `sayso manifest` makes the app. `sayso serve --sandbox` needs none of these.
+SLACK_BOT_TOKEN=
+# Socket Mode (xapp-...). For HTTP, leave it empty and set the signing secret.
+SLACK_APP_TOKEN=
+SLACK_SIGNING_SECRET=
+
+# Your application's key, which can start cases and never decide. To make a key:
+#   python -c "import secrets; print(secrets.token_urlsafe())"
+SAYSO_API_KEY=
+# For deciding by API or `sayso decide`: U123:key,U456:key
+SAYSO_APPROVER_KEYS=
+
+# postgresql://user:password@host:5432/database. Empty: a private Postgres that keeps its data.
+DATABASE_URL=
+"""
+
+_SECTION = """
+[graphs.{key}]
+graph = {reference}
+channel = "C0SAMPLE"               # a sample: use the id at the foot of your channel's details
+approvers = ["U0ANA", "U0BEN"]     # samples: use member ids (U...) or user group ids (S...)
+"""
+_OPTIONS = """\
+# quorum = 1                       # how many of them must agree
+# remind_every = "4h"
+# escalate_after = "1d"
+# escalate_to = ["U0HEAD"]
+# redact = ["*token*"]             # fields to mask, at any depth
+
+# [graphs.{key}.nodes.NODE]
+# stop_on_reject = true            # Reject cancels the case and does not resume the graph
+# answers = {{ approve = "yes", reject = "no" }}  # in place of true and false
+"""
+_BUNDLED = {"refund": "sayso.workflows.refund:graph"}
+
+
+def write_project(folder: Path, given: list[str], say: Callable[[str], None]) -> None:
+    """`given` holds references to graphs, which take the place of langgraph.json's."""
+    config = folder / "sayso.toml"
+    if config.exists():
+        raise SetupError(f"{config} exists, and is left as it is. Move it away to start again.")
+    graphs = [(_name_of(reference), reference) for reference in given]
+    if not graphs and (folder / "langgraph.json").exists():
+        graphs = _listed(folder / "langgraph.json", say)
+    if not graphs:
+        say("No langgraph.json here, so this starts with the bundled refund workflow.")
+        graphs = list(_BUNDLED.items())
+    named = _with_usable_names(graphs)
+    _create(config, _config_text(named))
+    say(f"Wrote {config} for {', '.join(named)}.")
+    example = folder / ".env.example"
+    if example.exists():
+        say(f"{example} exists, and is left as it is. You may add this to it:\n\n{ENV_EXAMPLE}")
+    else:
+        _create(example, ENV_EXAMPLE)
+        say(f"Wrote {example}.")
+
+
+def _listed(path: Path, say: Callable[[str], None]) -> list[tuple[str, str]]:
+    try:
+        data = json.loads(read_text(path))
+    except ValueError as error:
+        raise SetupError(f"{path}: not valid JSON: {error}.") from None
+    listed: Any = data.get("graphs") if isinstance(data, dict) else None
+    graphs = []
+    for name, entry in listed.items() if isinstance(listed, dict) else ():
+        reference = entry.get("path") if isinstance(entry, dict) else entry
+        if isinstance(reference, str) and not re.search(r"\.[cm]?[jt]sx?(:|$)", reference):
+            graphs.append((name, reference.strip().replace("\\", "/")))
+        else:
+            say(f"Left out {name}: it is not a Python graph.")
+    if not graphs:
+        raise SetupError(f"{path} lists no Python graph. Name one: sayso init ./agent.py:graph")
+    if data.get("env") not in (None, {}, ".env", "./.env"):
+        say(f'Sayso reads .env only. Copy there what "env" in {path.name} gives your graphs.')
+    return graphs
+
+
+def _name_of(reference: str) -> str:
+    source, _, attribute = reference.rpartition(":")
+    if not source or not attribute:
+        raise SetupError(f'{reference!r} must be "./file.py:attr" or "module:attr".')
+    return re.split(r"[./]", source.removesuffix(".py"))[-1]
+
+
+def _with_usable_names(graphs: list[tuple[str, str]]) -> dict[str, str]:
+    named: dict[str, str] = {}
+    for name, reference in graphs:
+        usable = re.sub(r"[^\w.-]+", "-", name.strip())[:90] or "graph"
+        named[f"{usable}-{len(named) + 1}" if usable in named else usable] = reference
+    return named
+
+
+def _config_text(graphs: dict[str, str]) -> str:
+    text = "".join(f"# {line}\n" for line in REJECT_WARNING.splitlines())
+    for number, (name, reference) in enumerate(graphs.items()):
+        key = name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else f'"{name}"'
+        text += _SECTION.format(key=key, reference=json.dumps(reference, ensure_ascii=False))
+        text += "" if number else _OPTIONS.format(key=key)
+    return text
+
+
+def _create(path: Path, text: str) -> None:
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise SetupError(f"{path}: cannot be written: {error.strerror}.") from None
