@@ -13,7 +13,7 @@ _EXTRAS = ("case", "actor", "traceback")
 _SECRETS = re.compile(r"\b(xox[a-z]|xapp)-[\w-]+|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)|ticket=[\w-]+")
 
 
-class _JsonLines(logging.Formatter):
+class JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "at": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
@@ -29,6 +29,6 @@ class _JsonLines(logging.Formatter):
 
 def configure(level: int = logging.INFO) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_JsonLines())
+    handler.setFormatter(JsonLines())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("sayso_bot").setLevel(level)

@@ -5,8 +5,6 @@ import contextlib
 import contextvars
 from typing import Any
 
-from langgraph.runtime import RunControl
-
 from sayso._plain import fingerprint
 from sayso_bot.cases.desk import Desk
 from sayso_bot.logs import current_case
@@ -14,6 +12,7 @@ from sayso_bot.rules import lifecycle, runs
 from sayso_bot.rules.case import Case, FollowUp
 from sayso_bot.rules.errors import NotNow, SetupError
 from sayso_bot.rules.runs import Outcome
+from sayso_bot.runtime.control import RunControl
 from sayso_bot.runtime.loop import GraphLoop
 from sayso_bot.runtime.run import run
 from sayso_bot.store import cases, locks

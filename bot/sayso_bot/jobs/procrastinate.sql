@@ -11,14 +11,34 @@ create or replace trigger procrastinate_jobs_notify_queue_job_inserted_v1
     execute procedure procrastinate_notify_queue_job_inserted_v1();
 
 -- The table swings between empty and a burst, so its statistics always mislead, and planning each
--- fetch anew costs more than the fetch. Instead there is only one plan to be had: down the
--- priority index, with one look-up by lock for each candidate.
+-- fetch anew costs more than the fetch. This picks the job that Procrastinate's own fetch would,
+-- with no join to get wrong: down the priority index, and one look-up by lock for each candidate.
 drop index procrastinate_jobs_id_lock_idx_v1, procrastinate_jobs_queue_name_idx_v1;
-create index unfinished_by_lock on procrastinate_jobs (lock, id)
+create index unfinished_by_lock on procrastinate_jobs (lock)
     where lock is not null and status in ('todo', 'doing');
-alter function procrastinate_fetch_job_v2 set plan_cache_mode = force_generic_plan
-    set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off
-    set enable_hashjoin = off set enable_mergejoin = off set enable_material = off;
+create or replace function procrastinate_fetch_job_v2(
+    target_queue_names varchar[], p_worker_id bigint
+) returns procrastinate_jobs language plpgsql
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off
+set enable_sort = off as $$
+declare
+    chosen bigint;
+    job procrastinate_jobs;
+begin
+    select this.id into chosen from procrastinate_jobs this
+    where this.status = 'todo' and coalesce(this.scheduled_at <= now(), true)
+      and coalesce(this.queue_name = any(target_queue_names), true)
+      and (this.lock is null or not exists (
+          select from procrastinate_jobs ahead
+          where ahead.lock = this.lock and ahead.status in ('todo', 'doing')
+            and (ahead.status = 'doing' or (ahead.priority, this.id) > (this.priority, ahead.id))))
+    order by this.priority desc, this.id limit 1 for update skip locked;
+    if found then
+        update procrastinate_jobs set status = 'doing', worker_id = p_worker_id where id = chosen
+        returning * into job;
+    end if;
+    return job;
+end $$;
 alter function procrastinate_finish_job_v1 set plan_cache_mode = force_generic_plan
     set enable_seqscan = off;
 

@@ -1,0 +1,80 @@
+"""`sayso demo`, in a real browser."""
+
+import os
+import re
+import shutil
+import sys
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.processes import Replica
+
+BROWSER = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+
+
+@pytest.mark.skipif(BROWSER is None, reason="there is no Chromium on PATH")
+def test_approve_cut_reject_remind_and_inspect(tmp_path):
+    demo = Replica(
+        [sys.executable, "-m", "sayso_bot", "demo", "--no-browser"], tmp_path, os.environ
+    )
+    try:
+        demo.wait_until_healthy()
+        with sync_playwright() as playwright:
+            flags = ["--disable-background-networking", "--disable-component-update"]
+            page = playwright.chromium.launch(executable_path=BROWSER, args=flags).new_page()
+            expect.set_options(timeout=30_000)
+            page.goto(demo.url)
+            visit(page)
+    finally:
+        demo.process.terminate()
+        assert demo.process.wait(60) == 0, demo.log
+    assert "Traceback" not in demo.log
+
+
+def visit(page):
+    messages = page.get_by_role("log", name="Messages").get_by_role("article")
+
+    def card(case_id):
+        return messages.filter(has_text=f"Case {case_id}").first
+
+    def press(case_id, label):
+        card(case_id).get_by_role("button", name=label, exact=True).click()
+
+    press("R-1042", "Edit")
+    form = page.get_by_role("dialog", name="Edit")
+    form.get_by_label("amount").fill("0")
+    form.get_by_role("button", name="Approve with changes").click()
+    expect(form.get_by_label("amount")).to_have_accessible_description(
+        re.compile("Must be more than 0")
+    )
+    form.get_by_label("amount").fill("50000")
+    form.get_by_role("button", name="Approve with changes").click()
+    expect(card("R-1042")).to_contain_text("500,000 → 50,000")
+    expect(card("R-1042")).to_contain_text("payout (amount: 50,000")
+
+    press("R-1043", "Reject")
+    form = page.get_by_role("dialog", name="Reject")
+    form.get_by_label("Reason").fill("<b>It was delivered</b>")
+    form.get_by_role("button", name="Reject").click()
+    expect(card("R-1043")).to_contain_text("Rejected by @Ana")
+    expect(card("R-1043")).to_contain_text("<b>It was delivered</b>")
+
+    page.get_by_role("button", name="Skip to next reminder").click()
+    card("R-1041").get_by_role("button", name="1 reply").click()
+    expect(page.get_by_role("log", name="Replies")).to_contain_text("has waited 4 hours")
+
+    for person in "Ana", "Cho":
+        page.get_by_role("radio", name=person).check()
+        press("R-1041", "Approve")
+        page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
+        expect(card("R-1041")).to_contain_text(f"@{person}")
+    expect(card("R-1041")).to_contain_text("payout (amount: 2,400,000")
+
+    page.get_by_label("Slash command").fill("/approvals r-1042")
+    page.get_by_label("Slash command").press("Enter")
+    reply = messages.filter(has_text="Only visible to you")
+    for text in "Requested", "500,000", "Approved", "50,000", "Executed", "Timeline":
+        expect(reply).to_contain_text(text)
