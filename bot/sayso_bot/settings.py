@@ -40,7 +40,8 @@ def load_env_file(folder: Path) -> None:
     # python-dotenv skips what it cannot read, and a lost DATABASE_URL means another database.
     for entry in parse_stream(io.StringIO(text)):
         source = entry.original.string
-        if entry.error or "\x00" in source:
+        lacks_equals = entry.value is None and ":" in (entry.key or "")
+        if entry.error or lacks_equals or "\x00" in source:
             line = entry.original.line + source.removesuffix(source.lstrip()).count("\n")
             raise SetupError(f"{path}: line {line} must be NAME=value, with any quotes closed.")
     load_dotenv(stream=io.StringIO(text))

@@ -50,12 +50,11 @@ async def keeps_sessions(conn: Connection, url: str) -> bool:
     """
     session = "select pg_backend_pid()"
     mine = await value(conn, session)
-    async with asyncio.timeout(_PATIENCE), await connect(url) as other:
-        if await value(other, session) == mine:
-            return False
-        # A pooler that takes its sessions in turn shows when one of them is held.
-        async with other.transaction():
-            return bool(await value(other, session) != mine == await value(conn, session))
+    if await value(conn, session) != mine:  # a pooler that takes its sessions in turn
+        return False
+    async with asyncio.timeout(_PATIENCE), await connect(url) as other, other.transaction():
+        # One that reuses the last free session has now given ours away.
+        return bool(await value(other, session) != mine == await value(conn, session))
 
 
 async def unowned_threads(conn: Connection) -> list[tuple[str, bool]]:

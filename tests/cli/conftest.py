@@ -1,0 +1,3 @@
+from tests.cli import running
+
+sayso = running.sayso

@@ -1,0 +1,189 @@
+"""`sayso doctor`."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+from typing import TypedDict
+
+import psycopg
+import pytest
+from langgraph.checkpoint.postgres import PostgresSaver
+from langgraph.graph import START, StateGraph
+from langgraph.types import interrupt
+from psycopg.conninfo import conninfo_to_dict
+
+from sayso_bot.sandbox import Person
+from tests.processes import free_port
+from tests.support import ANA, BEN, CHANNEL, REFUND, eventually, reference, refund, sql
+
+
+class State(TypedDict):
+    n: int
+
+
+def one_node(name, work=lambda state: interrupt("Go on?") and {}):
+    return StateGraph(State).add_node(name, work).add_edge(START, name)
+
+
+def write_config(folder, approvers=(ANA, BEN), more="", **graphs):
+    sections = (
+        f'[graphs.{name}]\ngraph = "{reference(graph)}"\nchannel = "{CHANNEL}"\n'
+        f"approvers = {list(approvers)}\n{more}\n"
+        for name, graph in (graphs or {"g": REFUND}).items()
+    )
+    (folder / "sayso.toml").write_text("".join(sections))
+
+
+def found(ran, level="fault"):
+    assert ran.code == (0 if ran.json["ok"] else 1)
+    return [f"{f['check']}: {f['message']}" for f in ran.json["findings"] if f["level"] == level]
+
+
+def assert_each_begins(lines, *beginnings):
+    assert [line[: len(b)] for line, b in zip(lines, beginnings, strict=True)] == list(beginnings)
+
+
+def test_slack_faults_each_with_its_fix(start_bot, sayso, tmp_path, sayso_database):
+    write_config(tmp_path, [ANA, "S0TEAM"], "quorum = 2")
+    bot = start_bot(groups={"S0TEAM": [BEN]})
+    refund(bot)
+    slack, calls = bot.slack, len(bot.slack.calls)
+    settings = {
+        "DATABASE_URL": sayso_database,
+        "SAYSO_API_KEY": "key",
+        "SLACK_API_URL": slack.api_url,
+        "SLACK_BOT_TOKEN": slack.bot_token,
+        "SLACK_APP_TOKEN": slack.app_token,
+    }
+
+    def doctor(level="fault", **changes):
+        return found(sayso("doctor", "--json", **{**settings, **changes}), level)
+
+    record = sql(sayso_database, "select count(*) from sayso.audit_events")
+    assert doctor() == doctor("warning") == []
+    assert sayso("doctor", **settings).out.endswith("No fault.\n")
+    assert not [c.method for c in slack.calls[calls:] if c.method.startswith(("chat", "views"))]
+    assert sql(sayso_database, "select count(*) from sayso.audit_events") == record
+
+    swapped = doctor(SLACK_BOT_TOKEN=slack.app_token, SLACK_APP_TOKEN=slack.bot_token)
+    assert_each_begins(swapped, "tokens: SLACK_BOT_TOKEN and SLACK_APP_TOKEN look swapped")
+    assert_each_begins(doctor(SLACK_APP_TOKEN="xapp-x"), "tokens: SLACK_APP_TOKEN: Slack says")
+    slack.remove_bot(CHANNEL)
+    slack.scopes.remove("commands")
+    slack.groups["S0TEAM"] = [ANA]
+    assert_each_begins(
+        doctor(),
+        "scopes: The app lacks commands. Add it",
+        f"channels: The app is not in {CHANNEL}. Type /invite",
+        "approvers: graphs.g.quorum: too few people",
+    )
+    slack.scopes ^= {"commands", "channels:read"}
+    slack.people[ANA] = Person(ANA, "Ana", deleted=True)
+    slack.people[BEN] = Person(BEN, "Ben", team_id="T0ELSEWHERE")
+    write_config(tmp_path, [ANA, BEN, "S0GONE", "U0GONE"])
+    assert_each_begins(
+        doctor(),
+        "approvers: S0GONE: Slack says no_such_subteam. Use",
+        f"approvers: {ANA} is deactivated",
+        f"approvers: {BEN} is outside",
+        "approvers: U0GONE: Slack says user_not_found. Use",
+    )
+    assert_each_begins(doctor("warning"), f"channels: {CHANNEL} was not checked")
+
+
+def test_stuck_cases_and_threads_that_no_case_owns(start_bot, sayso, tmp_path, sayso_database):
+    def nested(name):
+        return one_node("outer", one_node(name).compile())
+
+    def doctor(level="fault"):
+        return found(sayso("doctor", "--sandbox", "--json", DATABASE_URL=sayso_database), level)
+
+    gated = one_node("pay", lambda state: {})
+    graphs = {
+        "g": one_node("ask"),
+        "sub": nested("ask"),
+        "gate": gated.compile(interrupt_before="*"),
+    }
+    write_config(tmp_path, **graphs)
+    bot = start_bot()
+    for name in "g", "sub":
+        bot.start(name, {"n": 1}, id=f"{name}-1")
+    with PostgresSaver.from_conn_string(sayso_database) as saver:
+        for thread, graph in {
+            "asks": one_node("ask").compile(saver),
+            "gated": gated.compile(saver, interrupt_before="*"),
+            "finished": gated.compile(saver),
+            "foreign": one_node("other").compile(saver),
+        }.items():
+            graph.invoke({"n": 1}, {"configurable": {"thread_id": thread}})
+    assert_each_begins(doctor(), "threads: asks: paused", "threads: gated: paused")
+    assert doctor()[1].endswith("sayso start gate --thread-id THREAD")
+    assert doctor("warning")[-1].startswith("threads: foreign: paused")
+    bot.start("g", thread_id="asks")
+    bot.start("gate", thread_id="gated")
+    assert doctor() == []
+
+    write_config(tmp_path, g=one_node("renamed"), sub=nested("renamed"))
+    assert_each_begins(
+        doctor(),
+        "cases: asks, g-1: The thread stands at node ask,",
+        "cases: sub-1: The present code has no node outer/ask.",
+    )
+
+
+def test_it_makes_no_cluster_and_no_table(sayso, tmp_path, sayso_cluster):
+    write_config(tmp_path, g="./absent.py:graph")
+    assert_each_begins(
+        found(sayso("doctor", "--json")),
+        "graphs: graphs.g.graph: ./absent.py does not exist",
+        "tokens: SLACK_BOT_TOKEN is not set",
+    )
+    assert os.listdir(tmp_path) == ["sayso.toml"]
+
+    write_config(tmp_path)
+    url = sayso_cluster.ensure_database("never_migrated")
+    ran = sayso("doctor", "--sandbox", "--json", DATABASE_URL=url, SAYSO_API_KEY="key")
+    assert_each_begins(found(ran, "warning"), "migrations: 0001_cases")
+    assert sql(url, "select from pg_tables where schemaname !~ '^(pg_|information)'") in ([], None)
+
+    write_config(tmp_path, approvers=[])
+    ran = sayso("doctor", "--sandbox", "--json", DATABASE_URL=sayso_cluster.url("absent"))
+    assert_each_begins(
+        found(ran), "config: sayso.toml: graphs.g.approvers", "database: DATABASE_URL"
+    )
+
+
+PGBOUNCER = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+
+
+@pytest.mark.skipif(not PGBOUNCER, reason="pgbouncer is not installed")
+@pytest.mark.parametrize("in_turn", [0, 1])
+def test_a_real_pooler(sayso, tmp_path, data_dir, sayso_database, in_turn):
+    server, port = conninfo_to_dict(sayso_database), free_port()
+    target = " ".join(f"{key}={server[key]}" for key in ("host", "port", "dbname", "user"))
+    modes = "session", "transaction", "statement"
+    (data_dir / "pgbouncer.ini").write_text(
+        "[databases]\n"
+        + "".join(f"{mode} = {target} pool_mode={mode}\n" for mode in modes)
+        + f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        + f"auth_type = any\nserver_round_robin = {in_turn}\n"
+    )
+    as_postgres = ["-u", "nobody"] if os.geteuid() == 0 else []
+    write_config(tmp_path)
+
+    def warm(url):  # with several sessions to choose from
+        with contextlib.suppress(psycopg.OperationalError), contextlib.ExitStack() as stack:
+            for _ in range(3):
+                stack.enter_context(psycopg.connect(url)).execute("select")
+            return True
+
+    with subprocess.Popen([PGBOUNCER, "-q", *as_postgres, data_dir / "pgbouncer.ini"]) as pooler:
+        try:
+            address = f"postgres://sayso@127.0.0.1:{port}/"
+            eventually(lambda: warm(address + "transaction"))
+            for mode in modes:
+                faults = found(sayso("doctor", "--sandbox", "--json", DATABASE_URL=address + mode))
+                assert_each_begins(faults, *([] if mode == "session" else ["pooler: A "]))
+        finally:
+            pooler.kill()
