@@ -91,6 +91,8 @@ class _Effect:
                 "sayso.once needs a store and a thread_id. Sayso supplies both; elsewhere, "
                 "compile the graph with store= and checkpointer=."
             )
+        if host:
+            host.has_effects = True
         self._serde = host.serde if host else JsonPlusSerializer()
         self._task = info.task_id
         self.store = store
@@ -144,7 +146,8 @@ class _Effect:
             kind, data = self._serde.dumps_typed(result)
         except TypeError:  # the effect has happened, so it is recorded whatever it returned
             kind, data = "json", json.dumps(plain(result)).encode()
-        self.record.update(result=plain(result), typed=[kind, base64.b64encode(data).decode()])
+        shown = json.dumps(plain(result))  # as text, because the store would reorder its keys
+        self.record.update(result=shown, typed=[kind, base64.b64encode(data).decode()])
 
     def result(self) -> Any:
         """Always read back from the record, so that a first run and a re-run see the same."""

@@ -1,5 +1,6 @@
 """What a run leaves behind, as plain data with the secrets taken out."""
 
+import json
 from typing import Any
 
 from sayso._host import EFFECT_PREFIX, FOLLOW_UP_PREFIX, namespace
@@ -28,7 +29,7 @@ async def report(
             asks = [Asked(w.pause, w.node, dialects.read(w.raised)) for w in position.waiting]
         except Exception as error:
             outcome.asks, outcome.error = None, f"The question cannot be read: {describe(error)}"
-    stored = await internals.stored_under(saver, namespace(case.thread_id))
+    stored = await _stored(saver, case)
     effects = [_effect(item) for key, item in stored.items() if key.startswith(EFFECT_PREFIX)]
     if not effects and outcome.asks == [] and not asks and isinstance(state, dict):
         effects = [Effect(name=key, result=state[key]) for key in state if key == config.executed]
@@ -50,10 +51,18 @@ async def report(
     return outcome
 
 
+async def _stored(saver: RunSaver, case: Case) -> dict[str, Any]:
+    """What `once` and `follow_up` have recorded. Most runs can know that there is nothing."""
+    by_this_run = saver.host.has_effects or saver.host.follow_ups
+    if by_this_run or case.executed or case.open_runs or case.adopted:
+        return await internals.stored_under(saver, namespace(case.thread_id))
+    return {}
+
+
 def _effect(record: dict[str, Any]) -> Effect:
     return Effect(
         name=record["name"],
-        result=record.get("result"),
+        result=json.loads(record.get("result", "null")),
         known="result" in record,
         confirmed_by=record.get("confirmed_by", []),
     )

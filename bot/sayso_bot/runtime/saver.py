@@ -17,6 +17,7 @@ from langgraph.store.postgres.aio import AsyncPostgresStore
 from sayso._host import Host, namespace
 from sayso_bot.rules.question import Pause
 from sayso_bot.runtime import internals
+from sayso_bot.runtime.batching import BatchingSaver
 from sayso_bot.store.database import Connection
 
 
@@ -37,11 +38,11 @@ def node_is_gone(node: str) -> str:
     )
 
 
-class RunSaver(AsyncPostgresSaver):
+class RunSaver(BatchingSaver):
     """LangGraph's saver, watching that an answer is taken, and taken once."""
 
     def __init__(self, conn: Connection, serde: SerializerProtocol, thread_id: str) -> None:
-        super().__init__(cast(Any, conn), serde=serde)
+        super().__init__(conn, serde)
         store = AsyncPostgresStore(cast(Any, conn))
         store.lock = self.lock  # two locks on one connection would interleave their pipelines
         self.host = Host(serde, store)

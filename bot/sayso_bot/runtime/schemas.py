@@ -43,7 +43,9 @@ def typed_input(graph: Graph, data: Any) -> Any:
     if _is_model(schema):
         # A reducer takes other forms than its key's type, and fills the key when it is absent.
         filled = {key for key, channel in channels.items() if isinstance(channel, REDUCING)}
-        _validated(_adapter(schema), data, "input", ignore=filled)
+        model = _validated(_adapter(schema), data, "input", ignore=filled)
+        if isinstance(model, schema):  # it may take forms that the state's own types do not
+            return {key: data[key] if key in reduced else getattr(model, key) for key in data}
     return {
         key: value
         if key in reduced
