@@ -2,13 +2,16 @@
 
 import asyncio
 import contextlib
+import multiprocessing
 import os
+import signal
 import socket
 import subprocess
 import sys
 
 import httpx
 
+from sayso_bot import cli
 from sayso_bot.jobs import queue
 from sayso_bot.store import database
 from sayso_bot.testing import Client
@@ -20,15 +23,54 @@ def free_port():
         return listener.getsockname()[1]
 
 
+class Forked:
+    """Like Popen, but forked from a process that has done the imports, which take seconds."""
+
+    def __init__(self, args, folder, env, log_path, prepare):
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(["sayso_bot.cli.process", "langchain.agents", __name__])
+        self._process = context.Process(target=_main, args=(args, folder, env, log_path, prepare))
+        self._process.start()
+
+    def poll(self):
+        return self._process.exitcode
+
+    def wait(self, timeout=None):
+        self._process.join(timeout)
+        return self.poll()
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self._process.pid, number)
+
+
+def _main(args, folder, env, log_path, prepare):
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(env)
+    with log_path.open("a") as log:
+        os.dup2(log.fileno(), 1)
+        os.dup2(log.fileno(), 2)
+    if prepare:
+        prepare()
+    sys.argv = ["sayso", *args]
+    cli.main()
+
+
 class Replica:
-    def __init__(self, command, folder, env):
+    def __init__(self, args, folder, env, *, fork=False, prepare=None):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log_path = folder / f"replica-{self.port}.log"
+        args = [*args, "--port", str(self.port)]
         with self.log_path.open("w") as log:
-            self.process = subprocess.Popen(
-                [*command, "--port", str(self.port)], cwd=folder, env=env, stdout=log, stderr=log
-            )
+            if fork:
+                self.process = Forked(args, folder, env, self.log_path, prepare)
+            else:
+                command = [sys.executable, "-m", "sayso_bot", *args]
+                self.process = subprocess.Popen(
+                    command, cwd=folder, env=env, stdout=log, stderr=log
+                )
 
     @property
     def alive(self):
@@ -38,9 +80,12 @@ class Replica:
     def log(self):
         return self.log_path.read_text()
 
+    def get(self, path):
+        return httpx.get(self.url + path, trust_env=False, verify=False, timeout=30)
+
     def healthy(self):
         with contextlib.suppress(httpx.TransportError):
-            return httpx.get(f"{self.url}/healthz", trust_env=False, verify=False).is_success
+            return self.get("/healthz").is_success
         return False
 
     def wait_until_healthy(self):
@@ -49,16 +94,17 @@ class Replica:
         return self
 
     def kill(self):
-        self.process.kill()
+        self.process.send_signal(signal.SIGKILL)
         self.process.wait()
 
 
 class Fleet(Client):
     """The test client, with the bot in processes that `launch` starts. Time cannot be skipped."""
 
-    def __init__(self, config_path, database_url, **options):
+    def __init__(self, config_path, database_url, *, fork=False, **options):
         super().__init__(config_path, database_url, **options)
-        self.config_path, self.replicas = config_path, []
+        self.config_path, self.database_url = config_path, database_url
+        self.fork, self.replicas = fork, []
         self._approver_keys.update({f"key-of-{user}": user for user in (ANA, BEN, CHO)})
 
     def __exit__(self, *exception):
@@ -79,10 +125,14 @@ class Fleet(Client):
             "SAYSO_APPROVER_KEYS": keys,
         }
 
-    def launch(self, *, wait=True, program=("-m", "sayso_bot"), env=None):
-        """One more replica. API calls go to the newest, or to the one that `use` names."""
-        command = [sys.executable, *program, "serve", "--config", str(self.config_path)]
-        replica = Replica(command, self.config_path.parent, {**self.environment(), **(env or {})})
+    def launch(self, *, wait=True, env=None, prepare=None):
+        """One more replica. API calls go to the newest, or to the one that `use` names.
+
+        A forked replica calls `prepare` before it serves.
+        """
+        args, folder = ["serve", "--config", str(self.config_path)], self.config_path.parent
+        env = {**self.environment(), **(env or {})}
+        replica = Replica(args, folder, env, fork=self.fork, prepare=prepare)
         self.replicas.append(replica)
         self.use(replica)
         return replica.wait_until_healthy() if wait else replica

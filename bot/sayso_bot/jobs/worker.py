@@ -110,8 +110,8 @@ class Workers:
         await locks.free_frozen(conn)
 
 
-# A plan made while the table was empty is ruinous in a burst.
-_JOBS_SESSION = f"set search_path = {JOBS_SCHEMA}; set plan_cache_mode = force_custom_plan"
+# Any job may run twice, so a fetch or an end that Postgres forgets in a crash does no harm.
+_JOBS_SESSION = f"set search_path = {JOBS_SCHEMA}; set synchronous_commit = off"
 
 _RECOVER = """update procrastinate_jobs set status = 'todo', attempts = attempts + 1 where id in (
     select j.id from procrastinate_jobs j left join procrastinate_workers w on w.id = j.worker_id

@@ -33,7 +33,7 @@ async def own_case(pool: Pool, case_id: str) -> AsyncIterator[Connection]:
             if locked:
                 break
         else:
-            raise NotNow(0.5)
+            raise NotNow(1)
         yield conn
         await conn.execute("select pg_advisory_unlock_all()")
         locked = False

@@ -1,0 +1,35 @@
+import contextlib
+from pathlib import Path
+
+import pytest
+
+from tests.processes import Fleet
+from tests.support import ANA, BEN, CHANNEL
+
+pytest.register_assert_rewrite("tests.faults.matrix")
+
+
+@pytest.fixture
+def fleet(tmp_path, sayso_database, monkeypatch):
+    """`fleet(graph)` serves one graph of this package, named "g". `launch` adds the replicas."""
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    with contextlib.ExitStack() as stack:
+
+        def start(graph, settings="", *, approvers=(ANA, BEN), url=sayso_database, **options):
+            path = tmp_path / "sayso.toml"
+            path.write_text(
+                f'[graphs.g]\ngraph = "tests.faults.{graph}"\nchannel = "{CHANNEL}"\n'
+                f"approvers = {list(approvers)}\n{settings}\n"
+            )
+            bot = stack.enter_context(Fleet(path, url, **{"fork": True, "http": True, **options}))
+            stack.callback(_show_trouble, bot)
+            return bot
+
+        yield start
+
+
+def _show_trouble(bot):
+    """pytest prints it if the test has failed."""
+    for replica in bot.replicas:
+        lines = [line for line in replica.log.splitlines() if '"level": "info"' not in line]
+        print(*lines[-20:], sep="\n", end="\n" * bool(lines))

@@ -1,0 +1,100 @@
+"""Runs inside a replica, and stops each case dead at a chosen write, until the test kills it.
+
+So one SIGKILL catches many cases, each at another point. Writes are seen at the database driver
+and at Slack's client, so the product has no hooks and a new kind of write is covered unasked.
+"""
+
+import asyncio
+import contextlib
+import os
+import re
+import threading
+from collections import Counter
+
+import psycopg
+from slack_sdk.web.async_client import AsyncWebClient
+
+from sayso._host import namespace
+from sayso_bot.jobs import worker
+from sayso_bot.store import database
+
+ANY = "any"
+ROOM = 70  # a case that is held keeps its connection and its worker
+
+_CASE = re.compile(r"crash-\d{4}|(?<=sayso\.)[0-9a-f]{32}")
+_BY_NAMESPACE = {namespace(f"crash-{n:04}:1")[1]: f"crash-{n:04}" for n in range(2000)}
+_WRITE = re.compile(
+    r"sayso\.(save_case)|sayso\.(lock_case)\([^)]*true\)|(?:insert into|update) ([a-z_.]+)\s",
+    re.IGNORECASE,
+)
+
+
+class Tripwire:
+    def __init__(self, plan, trace_path):
+        """`plan` gives cases their point: a kind of write or ANY, which of those, and the side."""
+        self.plan, self.trace_path = plan, trace_path
+
+    def __call__(self):
+        self.counts, self.held, self.lock = Counter(), set(), threading.Lock()
+        self.trace = os.open(self.trace_path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        for name in "execute", "executemany":
+            self._wrap(psycopg.AsyncCursor, name, _statement)
+        self._wrap(AsyncWebClient, "api_call", _slack_call)
+        make_pool = database.make_pool
+        database.make_pool = lambda url, name, size, *rest, **more: make_pool(
+            url, name, size if "jobs" in name else ROOM, *rest, **more
+        )
+        worker._SLACK_CONCURRENCY = 3 * ROOM
+        os.environ["SAYSO_MAX_RUNS"] = str(ROOM)
+
+    def _wrap(self, owner, name, describe):
+        original = getattr(owner, name)
+
+        async def wrapped(this, *args, **kwargs):
+            kind, text = describe(*args, **kwargs)
+            found = kind and _CASE.search(text)
+            if not found:
+                return await original(this, *args, **kwargs)
+            case = _BY_NAMESPACE.get(found[0], found[0])
+            side = self._count(case, kind)
+            await self._pass(case, kind, "before", side)
+            answer = await original(this, *args, **kwargs)
+            if side and owner is psycopg.AsyncCursor and this.connection._pipeline:
+                await this.connection._pipeline.sync()  # until then it is not committed
+            await self._pass(case, kind, "after", side)
+            return answer
+
+        setattr(owner, name, wrapped)
+
+    def _count(self, case, kind):
+        """The side of this write on which its case is to stop, if any."""
+        with self.lock:
+            self.counts.update([(case, kind), (case, ANY)])
+            wanted, nth, side = self.plan.get(case, (None, 0, None))
+            return side if wanted in (kind, ANY) and self.counts[case, wanted] == nth else None
+
+    async def _pass(self, case, kind, side, stop_at):
+        if case not in self.held and side == stop_at:
+            self.held.add(case)
+            os.write(self.trace, f"{case} {kind} {side}\n".encode())
+        while case in self.held:
+            with contextlib.suppress(asyncio.CancelledError):  # the dead do not time out
+                await asyncio.sleep(3600)
+        if side == "after":
+            os.write(self.trace, f"{case} {kind} written\n".encode())
+
+
+def _statement(query, params=None, **options):
+    text = query.decode() if isinstance(query, bytes) else str(query)
+    found = _WRITE.search(text)
+    return found and next(filter(None, found.groups())), found and f"{text} {params}"
+
+
+def _slack_call(method, **options):
+    return method in ("chat.postMessage", "chat.update") and method, str(options)
+
+
+def read(trace_path):
+    """Each write as (case, kind, "written"), and each stop as (case, kind, side)."""
+    text = trace_path.read_text() if trace_path.exists() else ""
+    return [tuple(line.split()) for line in text.split("\n")[:-1]]
