@@ -1,0 +1,210 @@
+"""Graphs of many shapes. Each asks about "a" and about "b", and acts once on each answer."""
+
+import asyncio
+import operator
+from dataclasses import dataclass, field
+from typing import Annotated, TypedDict
+
+from langchain_core.tools import tool
+from langgraph.func import entrypoint, task
+from langgraph.graph import END, START, StateGraph
+from langgraph.types import Command, Send
+from pydantic import BaseModel
+
+from tests.graphs.samples import State, asking, chain, confirm, do, fan
+
+
+class Log(TypedDict):
+    log: Annotated[list[str], operator.add]
+
+
+class Model(BaseModel):
+    amount: int
+    log: Annotated[list[str], operator.add] = []
+
+
+@dataclass
+class Record:
+    amount: int
+    log: Annotated[list[str], operator.add] = field(default_factory=list)
+
+
+def ask_both(state):
+    answers = confirm("a"), confirm("b")
+    return {"log": [do(answer) for answer in answers]}
+
+
+def two_nodes():
+    return chain(a=asking("a"), b=asking("b"))
+
+
+def one_node():
+    return chain(both=ask_both)
+
+
+def async_nodes():
+    async def both(state):
+        await asyncio.sleep(0)
+        return ask_both(state)
+
+    return chain(both=both)
+
+
+def loop():
+    builder = chain(turn=lambda state: asking("ab"[len(state["log"])])(state))
+    return builder.add_conditional_edges("turn", lambda s: "turn" if len(s["log"]) < 2 else END)
+
+
+def goto():
+    builder = StateGraph(State).add_node("b", asking("b")).add_edge(START, "a")
+    return builder.add_node("a", lambda state: Command(update=asking("a")(state), goto="b"))
+
+
+def parallel():
+    return fan(a=asking("a"), b=asking("b"))
+
+
+def sends():
+    builder = StateGraph(State).add_node("each", lambda item: asking(item["name"])(item))
+    return builder.add_conditional_edges(START, lambda _: [Send("each", {"name": n}) for n in "ab"])
+
+
+def subgraph():
+    return chain(child=two_nodes().compile())
+
+
+def subgraph_with_memory():
+    return chain(child=two_nodes().compile(checkpointer=True))
+
+
+def subgraph_of_one_node():
+    return chain(child=one_node().compile())
+
+
+def nested_parallel():
+    return chain(child=chain(grandchild=parallel().compile()).compile())
+
+
+def parallel_subgraphs():
+    return fan(**{name: chain(Log, ask=asking(name)).compile() for name in "ab"})
+
+
+def sent_subgraphs():
+    child = chain(ask=lambda state: asking("ab"[state["amount"]])(state)).compile()
+    builder = StateGraph(State).add_node("each", lambda item: {"log": child.invoke(item)["log"]})
+    return builder.add_conditional_edges(
+        START, lambda _: [Send("each", {"amount": n}) for n in (0, 1)]
+    )
+
+
+def called_subgraph():
+    child = one_node().compile()
+    return chain(caller=lambda state: child.invoke(state))
+
+
+def subgraph_called_twice():
+    first, second = (chain(ask=asking(name)).compile() for name in "ab")
+    return chain(caller=lambda state: second.invoke(first.invoke(state)))
+
+
+def node_then_its_subgraph():
+    child = chain(ask=lambda state: {"log": [confirm("b")]}).compile()
+
+    def caller(state):
+        answers = [confirm("a"), *child.invoke({})["log"]]
+        return {"log": [do(answer) for answer in answers]}
+
+    return chain(caller=caller)
+
+
+def subgraph_then_its_node():
+    child = chain(ask=asking("a")).compile()
+    return chain(caller=lambda state: {"log": [*child.invoke({})["log"], do(confirm("b"))]})
+
+
+def beside_a_subgraph_without_checkpoints():
+    child = chain(work=lambda state: {}).compile(checkpointer=False)
+    return chain(a=asking("a"), child=lambda state: child.invoke({}) and {}, b=asking("b"))
+
+
+def in_a_tool():
+    @tool
+    def settle(name: str):
+        """Ask, then act."""
+        return do(confirm(name))
+
+    return chain(
+        a=lambda state: {"log": [settle.invoke({"name": "a"})]},
+        b=lambda state: {"log": [settle.invoke({"name": "b"})]},
+    )
+
+
+@task
+def _step(name):
+    return do(confirm(name))
+
+
+@task
+async def _async_step(name):
+    return do(confirm(name))
+
+
+def functional():
+    return entrypoint()(lambda request: ask_both(request))
+
+
+def functional_tasks():
+    @entrypoint()
+    def workflow(request: dict):
+        return [_step(name).result() for name in "ab"]
+
+    return workflow
+
+
+def functional_task_that_asks_twice():
+    both = task(ask_both)
+
+    @entrypoint()
+    def workflow(request: dict):
+        return both(request).result()
+
+    return workflow
+
+
+def functional_parallel_tasks():
+    @entrypoint()
+    async def workflow(request: dict):
+        return await asyncio.gather(*map(_async_step, "ab"))
+
+    return workflow
+
+
+def tasks_in_a_node():
+    return chain(caller=lambda state: {"log": [_step(name).result() for name in "ab"]})
+
+
+def _typed(schema):
+    def node(name):
+        return lambda state: {"log": [do(confirm(name, state.amount))]}
+
+    return chain(schema, a=node("a"), b=node("b"))
+
+
+def pydantic_state():
+    return _typed(Model)
+
+
+def dataclass_state():
+    return _typed(Record)
+
+
+IN_TURN = [
+    *(two_nodes, one_node, async_nodes, loop, goto, in_a_tool, pydantic_state, dataclass_state),
+    *(subgraph, subgraph_with_memory, subgraph_of_one_node, called_subgraph, subgraph_called_twice),
+    *(node_then_its_subgraph, subgraph_then_its_node, beside_a_subgraph_without_checkpoints),
+    *(functional, functional_tasks, functional_task_that_asks_twice, tasks_in_a_node),
+]
+SIDE_BY_SIDE = [
+    *(parallel, sends, nested_parallel, parallel_subgraphs, sent_subgraphs),
+    functional_parallel_tasks,
+]
