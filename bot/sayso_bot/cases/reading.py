@@ -7,7 +7,7 @@ from typing import Any
 
 from sayso_bot.cases.desk import Desk
 from sayso_bot.rules import eligibility, ids, reminders
-from sayso_bot.rules.case import OWN_CARD, Actor, Case, Event
+from sayso_bot.rules.case import Actor, Case, Event
 from sayso_bot.rules.errors import NotFound, no_such_case
 from sayso_bot.rules.question import Question
 from sayso_bot.rules.redaction import Redactor
@@ -135,7 +135,7 @@ async def still_waiting(desk: Desk, named: list[tuple[str, int]]) -> list[Item]:
         for case_id, number in named:
             case = await cases.load(conn, case_id)
             assert case
-            items += [i for i in _items(case) if number == (i.number if i.question else OWN_CARD)]
+            items += [item for item in _items(case) if item.number == number]
         return await _with_cards(conn, items)
 
 

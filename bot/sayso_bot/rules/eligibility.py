@@ -50,7 +50,7 @@ def waiting_for(case: Case, question: Question | None, policy: Policy) -> list[s
     return [
         name
         for name in dict.fromkeys(listed)
-        if not _is_own(case, policy, name) and fills_a_seat(question, policy, frozenset({name}))
+        if not is_own(case, policy, name) and fills_a_seat(question, policy, frozenset({name}))
     ]
 
 
@@ -70,7 +70,7 @@ def is_needed(
 ) -> bool:
     if question is None:
         return not names.isdisjoint(waiting_for(case, None, policy))
-    is_open = question.status == "open" and not _is_own(case, policy, person)
+    is_open = question.status == "open" and not is_own(case, policy, person)
     return is_open and fills_a_seat(question, policy, names)
 
 
@@ -81,7 +81,7 @@ def can_be_filled(case: Case, question: Question, policy: Policy, members: Membe
     unknown = {name for name in listed if not is_person(name) and name not in members}
     people = {p for name in listed - unknown for p in members.get(name, [name])}
     people -= {vote.by for vote in question.votes}
-    available = [names_of(p, members) for p in people if not _is_own(case, policy, p)]
+    available = [names_of(p, members) for p in people if not is_own(case, policy, p)]
     bounded = [row for row in seats if unknown.isdisjoint(row.approvers)]
     return not unfilled(bounded, [*(vote.names for vote in question.votes), *available])
 
@@ -107,7 +107,7 @@ def check_voter(case: Case, policy: Policy, actor: Actor, version: int, action: 
     question = case.question(version)
     if question is None:
         raise _stale(f"Case {case.id} has no version {version}.", case.open_questions)
-    if _is_own(case, policy, actor.id):
+    if is_own(case, policy, actor.id):
         raise NotAllowed("This is your own request, so someone else must decide.", "self_approval")
     if question.status != "open":
         raise _closed(question)
@@ -131,7 +131,7 @@ def check_seat(question: Question, policy: Policy, actor: Actor) -> None:
     raise NotAllowed("The seats that you can fill are taken. It waits for others.", "not_needed")
 
 
-def _is_own(case: Case, policy: Policy, person: str) -> bool:
+def is_own(case: Case, policy: Policy, person: str) -> bool:
     return person == case.requester and not policy.self_approval
 
 

@@ -1,6 +1,6 @@
 """Who may decide on a graph's questions, and when they are reminded."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal, InvalidOperation
 from functools import cached_property
@@ -13,6 +13,7 @@ from pydantic import (
     ConfigDict,
     Field,
     PlainSerializer,
+    StringConstraints,
     model_validator,
 )
 
@@ -71,28 +72,34 @@ class Table(BaseModel):
 
 
 class Condition(Table):
-    field: str | None = None
+    field: Annotated[str, StringConstraints(strip_whitespace=True)] | None = None
     over: Decimal | None = None
-    tool: str | None = None
+    tool: Annotated[str, StringConstraints(strip_whitespace=True)] | None = None
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        if (self.field is None) != (self.over is None) or not (self.field or self.tool):
+        given = {self.field, self.tool} - {None}
+        if (self.field is None) != (self.over is None) or not given or "" in given:
             raise ValueError('write { field = "amount", over = 1000 }, { tool = "name" }, or both')
         return self
 
-    def matches(self, values: Mapping[str, Any], tool: str | None) -> bool:
-        if self.tool and self.tool.strip().casefold() != (tool or "").casefold():
-            return False
-        if self.field is None or self.over is None:
-            return True
-        amount = _amount(values, self.field.strip())
-        return amount is None or amount > self.over  # when in doubt, more people look
+    def covers(self, tool: str | None) -> bool:
+        return not self.tool or self.tool.casefold() == (tool or "").casefold()
 
-    def __str__(self) -> str:
-        tool = [f"the tool is {self.tool}"] if self.tool else []
-        amount = [f"{self.field} is over {self.over:,f}"] if self.over is not None else []
-        return " and ".join(tool + amount)
+    def why(self, tool: str | None, values: Sequence[Mapping[str, Any]]) -> str | None:
+        """Why it matches any of `values`; None if it matches none."""
+        if not self.covers(tool):
+            return None
+        reasons = [f"the tool is {self.tool}"] if self.tool else []
+        if self.field is not None and self.over is not None:
+            amounts = [_amount(each, self.field) for each in values]
+            if any(amount is not None and amount > self.over for amount in amounts):
+                reasons.append(f"{self.field} is over {self.over:,f}")
+            elif None in amounts:  # when in doubt, more people look
+                reasons.append(f"{self.field} is missing or not a number")
+            else:
+                return None
+        return " and ".join(reasons)
 
 
 class Quorum(Table):
@@ -129,14 +136,14 @@ class Policy(Quorum):
             raise ValueError("escalate_after needs escalate_to. List who is to be told")
         if ANYONE in self.escalate_to:
             raise ValueError('escalate_to cannot be "anyone". List who is to be told')
-        for number, rule in enumerate(self.rules, 1):
-            people = {*self.approvers, *rule.approvers}
-            seats = [Seats(self.approvers, self.quorum), Seats(rule.approvers, rule.quorum)]
-            if all(map(is_person, people)) and unfilled(seats, [[name] for name in people]):
-                raise ValueError(
-                    f"rules[{number}] and quorum need {self.quorum + rule.quorum} different "
-                    "people, and too few are listed. Lower a quorum or add approvers"
-                )
+        for tool in dict.fromkeys(rule.when.tool for rule in self.rules):
+            together: dict[str, Quorum] = {"quorum": self}
+            together |= {
+                f"rules[{n}]": rule
+                for n, rule in enumerate(self.rules, 1)
+                if rule.when.covers(tool)
+            }
+            _check_enough_people(together)
         return self
 
     @cached_property
@@ -156,12 +163,23 @@ class Policy(Quorum):
 
     def seats(self, tool: str | None, *values: Mapping[str, Any]) -> list[Seats]:
         """The graph's quorum, plus that of each rule which matches any of `values`."""
-        matching = (r for r in self.rules if any(r.when.matches(v, tool) for v in values))
-        added = (Seats(rule.approvers, rule.quorum, str(rule.when)) for rule in matching)
-        return [Seats(self.approvers, self.quorum), *added]
+        ruled = (Seats(r.approvers, r.quorum, r.when.why(tool, values)) for r in self.rules)
+        return [Seats(self.approvers, self.quorum), *(row for row in ruled if row.why)]
 
     def next_open(self, moment: datetime) -> datetime:
         return self.working_hours.next_open(moment) if self.working_hours else moment
+
+
+def _check_enough_people(quorums: Mapping[str, Quorum]) -> None:
+    """For quorums that one question can need together. A group's size is not known here."""
+    counted = {key: q for key, q in quorums.items() if all(map(is_person, q.approvers))}
+    people = {name for quorum in counted.values() for name in quorum.approvers}
+    seats = [Seats(quorum.approvers, quorum.quorum) for quorum in counted.values()]
+    if unfilled(seats, [[name] for name in people]):
+        raise ValueError(
+            f"{', '.join(counted)} together need {sum(row.count for row in seats)} different "
+            "people, and too few are listed. Lower a quorum or add approvers"
+        )
 
 
 def _amount(values: Mapping[str, Any], path: str) -> Decimal | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sayso_bot.rules import eligibility
-from sayso_bot.rules.case import OWN_CARD, Case
+from sayso_bot.rules.case import Case
 from sayso_bot.rules.eligibility import Members
 from sayso_bot.rules.ids import is_person
 from sayso_bot.rules.policy import Policy
@@ -19,7 +19,7 @@ TOGETHER = timedelta(seconds=3)
 class Nudge:
     recipient: str  # a person, or the channel when the people cannot be named
     case_id: str
-    number: int  # a question's, or OWN_CARD for the case's trouble
+    number: int  # of the card that shows the question, or the case's trouble
     since: datetime
     escalation: bool = False
 
@@ -44,17 +44,16 @@ def remind(case: Case, policy: Policy, members: Members, now: datetime) -> list[
         if chase.next_reminder > now + min(TOGETHER, policy.remind_every / 4):
             continue
         moment = max(now, chase.next_reminder)
-        untold_dead_end = chase.unfillable and chase.escalated and not chase.escalation_told
-        if policy.next_open(moment) > moment and not untold_dead_end:
+        if policy.next_open(moment) > moment:
             chase.next_reminder = policy.next_open(moment)
             continue
+        if question:
+            check_fillable(case, question, policy, members, now)
         # Keep the rhythm when on time. After downtime start afresh, so nothing is caught up.
         on_time = now - chase.next_reminder < min(TOGETHER, policy.remind_every / 2)
         last = chase.next_reminder if on_time else now
         chase.next_reminder = policy.next_open(last + policy.remind_every)
         chase.reminders += 1
-        if question:
-            check_fillable(case, question, policy, members, now)
         nudges += _nudges(case, question, chase, policy, members, now)
     return nudges
 
@@ -110,6 +109,6 @@ def _nudges(
     if chase.escalated and not chase.escalation_told:
         chase.escalation_told = True
         told = {person for name in policy.escalate_to for person in members.get(name, [name])}
-    number = question.number if question else OWN_CARD
-    case.note("reminded" if question else "chased", now, question=number or None, to=recipients)
-    return [Nudge(to, case.id, number, chase.since, to in told) for to in recipients]
+    number = question.number if question else None
+    case.note("reminded" if question else "chased", now, question=number, to=recipients)
+    return [Nudge(to, case.id, number or case.focus, chase.since, to in told) for to in recipients]

@@ -6,7 +6,14 @@ from typing import Any
 
 from sayso_bot.rules import forms, lifecycle
 from sayso_bot.rules.case import Actor, Case, Stop
-from sayso_bot.rules.eligibility import check_seat, check_voter, missing, names_for
+from sayso_bot.rules.eligibility import (
+    check_seat,
+    check_voter,
+    is_own,
+    missing,
+    names_for,
+    seats_of,
+)
 from sayso_bot.rules.errors import BadValues, Conflict, Invalid
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Action, Decision, Question, Values, Vote
@@ -54,7 +61,9 @@ def vote(case: Case, policy: Policy, actor: Actor, ballot: Ballot, now: datetime
         question.edits, question.shown_edits, question.votes = edits, redact(edits), []
     names = sorted(names_for(question, policy, actor.names))
     cast = Vote(by=actor.id, action=action, at=now, route=actor.route, names=names, reason=reason)
-    question.votes = [*(v for v in question.votes if v.by != actor.id), cast]
+    # The requester can have voted under an earlier policy.
+    kept = (v for v in question.votes if v.by != actor.id and not is_own(case, policy, v.by))
+    question.votes = [*kept, cast]
     about = {"question": question.number, "version": ballot.version, "route": actor.route}
     case.note(
         "voted", now, actor.id, **about, action=action, reason=reason, values=question.current
@@ -66,11 +75,15 @@ def vote(case: Case, policy: Policy, actor: Actor, ballot: Ballot, now: datetime
         )
         question.decision.shown_reply = redact(reply)
     elif not missing(question, policy):
+        seats = seats_of(question, policy)
+        counted = [
+            v for v in question.votes if v.action == "edit" or any(s.fit(v.names) for s in seats)
+        ]
         question.decision = Decision(
             action="edit" if question.edits else "approve",
-            by=[v.by for v in question.votes],
+            by=[v.by for v in counted],
             at=now,
-            reason=next((v.reason for v in question.votes if v.reason), None),
+            reason=next((v.reason for v in counted if v.reason), None),
         )
     elif action == "edit":
         case.version += 1

@@ -4,6 +4,7 @@ from sayso_bot.rules import eligibility
 from sayso_bot.rules.case import OWN_CARD, Case
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Action, Question
+from sayso_bot.rules.seats import Seats, helps
 from sayso_bot.slack.views import fields, modals, story
 from sayso_bot.slack.views.blocks import (
     Block,
@@ -93,7 +94,7 @@ def _votes(question: Question) -> list[Block]:
 def _needed(case: Case, question: Question, policy: Policy) -> Block:
     """Whom it needs, and why."""
     wanted = eligibility.waiting_for(case, question, policy)
-    rows = eligibility.missing(question, policy) or eligibility.seats_of(question, policy)[:1]
+    rows = _open_seats(question, policy)
     lines = []
     for row in rows[:_MOST_SEAT_LINES]:
         names = [name for name in row.approvers if name in wanted] or list(row.approvers)
@@ -107,6 +108,18 @@ def _needed(case: Case, question: Question, policy: Policy) -> Block:
     if question.chase.escalated:
         lines.append(f"*Escalated* to {mentions(policy.escalate_to)}, who may fill a seat")
     return section("\n".join(lines))
+
+
+def _open_seats(question: Question, policy: Policy) -> list[Seats]:
+    seats, missing = eligibility.seats_of(question, policy), eligibility.missing(question, policy)
+    voters = [vote.names for vote in question.votes]
+    # A voter who is in two lists can move over, so a row that looks full may be open too.
+    listed = dict.fromkeys(name for row in seats for name in row.approvers)
+    helpful = tuple(name for name in listed if helps(seats, voters, [name]))
+    if {name for row in missing for name in row.approvers}.issuperset(helpful):
+        return missing or seats[:1]
+    whys = " and ".join(dict.fromkeys(row.why for row in seats if row.why))
+    return [Seats(helpful, sum(row.count for row in missing), whys)]
 
 
 def _buttons(case: Case, question: Question, whole: bool) -> list[Block]:
