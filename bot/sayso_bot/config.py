@@ -18,6 +18,15 @@ from sayso_bot.textfiles import read_text
 
 Durability = Literal["sync", "async", "exit"]
 
+_KINDS = {
+    "tuple": "a list, in [ ]; each rule is a [[graphs.<name>.rules]] table",
+    "model": "a table, such as { key = value }",
+    "dict": "a table, such as { key = value }",
+    "int": "a whole number",
+    "bool": "true or false",
+    "decimal": "a number, such as 1000000",
+    "string": "text, in quotes",
+}
 _EXAMPLES = {
     "graph": 'graph = "./agent.py:graph"',
     "channel": 'channel = "C0123ABCD"',
@@ -101,6 +110,9 @@ def _explain(fault: ErrorDetails) -> str:
         close = difflib.get_close_matches(name.lower(), known, n=1)
         fix = f"Did you mean {close[0]}?" if close else f"The keys here are {', '.join(known)}."
         return f"{key} is not a setting. {fix}"
+    kind, _, problem = fault["type"].partition("_")
+    if kind in _KINDS and problem in ("type", "parsing"):  # pydantic would name Python's types
+        return f"{key} must be {_KINDS[kind]}."
     return f"{key}: {fault['msg'].removeprefix('Value error, ')}."
 
 
