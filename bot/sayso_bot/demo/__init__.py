@@ -27,6 +27,12 @@ _SECTIONS: dict[str, dict[str, Any]] = {
         "escalate_to": ["U0HEAD"],
         "rules": [{"when": {"field": "amount", "over": 1_000_000}, "approvers": ["S0FINANCE"]}],
     },
+    "lesson": {
+        "graph": "sayso.workflows.lesson:graph",
+        "channel": "C0LESSONS",
+        "approvers": ["S0SUPPORT"],
+        "remind_every": "1d",
+    },
     "agent": {
         "graph": "sayso_bot.demo.agent:graph",
         "channel": "C0AGENT",
@@ -36,12 +42,25 @@ _SECTIONS: dict[str, dict[str, Any]] = {
 }
 INPUTS: dict[str, Any] = {
     "refund": {"order": "90417", "amount": 320_000, "reason": "Wrong size"},
+    "lesson": {
+        "topic": "The water cycle",
+        "notes": "Sunlight evaporates water from the sea. The vapour cools and condenses into "
+        "clouds. Rain carries the water back to the ground.",
+    },
     "agent": {"messages": [{"role": "user", "content": "Close the account of customer 4411."}]},
 }
+# Its second sentence is too long, so that review sends the first draft back.
+_NOTES = (
+    "Plants make their own food from light. Roots draw water from the soil and send it up the "
+    "stem to the leaves, and the leaves take in carbon dioxide through small openings that are "
+    "called stomata.\n\nChlorophyll absorbs the light. Its energy turns the water and the carbon "
+    "dioxide into sugar. The oxygen that is left over goes into the air."
+)
 _CASES = [
     ("R-1041", "refund", {"order": "88190", "amount": 2_400_000, "reason": "Charged twice"}),
     ("R-1042", "refund", {"order": "88213", "amount": 500_000, "reason": "Arrived damaged"}),
     ("R-1043", "refund", {"order": "88240", "amount": 180_000, "reason": "Never delivered"}),
+    ("L-12", "lesson", {"topic": "Photosynthesis", "notes": _NOTES}),
     ("A-7", "agent", INPUTS["agent"]),
 ]
 
