@@ -1,0 +1,28 @@
+"""The graphs and config that the stored databases were made with. Only ever add to them."""
+
+from typing import TypedDict
+
+from langgraph.graph import START, StateGraph
+from langgraph.types import interrupt
+
+from tests.support import ANA, BEN, CHANNEL, REFUND
+
+
+class Mail(TypedDict, total=False):
+    to: str
+    sent: bool
+
+
+def confirm(state: Mail):
+    return {"sent": interrupt({"question": "Send this mail?", "to": state["to"]})}
+
+
+mail = StateGraph(Mail).add_node(confirm).add_edge(START, "confirm").compile()
+
+_POLICY = {"channel": CHANNEL, "approvers": [ANA, BEN]}
+CONFIG = {
+    "graphs": {
+        "refund": {"graph": REFUND, **_POLICY},
+        "mail": {"graph": "tests.releases.sample:mail", "quorum": 2, **_POLICY},
+    }
+}
