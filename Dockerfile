@@ -8,7 +8,7 @@ RUN --mount=type=bind,target=/source \
 RUN useradd --create-home --uid 10001 sayso
 USER 10001
 WORKDIR /project
-ENV PYTHONUNBUFFERED=1
+ENV PYTHONUNBUFFERED=1 SAYSO_LESSON_DIR=/home/sayso/lessons
 
 EXPOSE 8000
 HEALTHCHECK --start-period=30s \

@@ -14,6 +14,7 @@ services:
         source: ${SAYSO_PROJECT:?set it in .env to the folder of your sayso.toml}
         target: /project
         read_only: true
+      - home:/home/sayso # finished lessons
     ports:
       - 127.0.0.1:8000:8000
     depends_on:
@@ -38,4 +39,5 @@ services:
     restart: unless-stopped
 
 volumes:
+  home:
   postgres:

@@ -58,7 +58,7 @@ def kinds(bot, case_id):
 def sql(url, statement, params=None):
     with psycopg.connect(url, autocommit=True) as conn:
         cursor = conn.execute(statement, params)
-        return cursor.fetchall() if cursor.description else None
+        return cursor.fetchall() if cursor.description is not None else None
 
 
 def eventually(check, patience=30):
