@@ -1,9 +1,13 @@
-"""Each way of deciding, behind one signature, and the sample policies."""
+"""Sample policies, each way of deciding behind one signature, and other shorthand."""
+
+import contextlib
+import re
 
 from langgraph.graph import START, StateGraph
 from langgraph.types import interrupt
 
-from tests.support import ANA, BEN, CHO, answer, decide
+from sayso_bot import app, trial
+from tests.support import ANA, BEN, CHO, answer, decide, eventually
 
 HEAD, FINN = "U0HEAD", "U0FINN"
 SUPPORT, FINANCE = "S0SUPPORT", "S0FINANCE"
@@ -53,3 +57,38 @@ def by_api(bot, case_id, user):
 
 # Each approves, and returns the refusal, or "".
 ROUTES = {"button": by_button, "modal": by_modal, "home": by_home, "api": by_api}
+
+
+def nudges(bot, case_id):
+    return bot.slack.replies(bot.card(case_id))
+
+
+def named_in(message):
+    """The cases of a list, in its order."""
+    return re.findall(r"^([A-Z]+-\d+)  ", message.text, re.MULTILINE)
+
+
+def start_many(bot, count, graph="g", stem="R"):
+    """Refunds, each older than the next."""
+    case_ids = [f"{stem}-{number}" for number in range(1, count + 1)]
+    for case_id in case_ids:
+        case = bot.start(graph, {"order": "1", "amount": 500_000}, id=case_id, settle=False)
+        eventually(lambda case=case: bot.case(case["id"])["questions"])
+    bot.settle()
+    return case_ids
+
+
+@contextlib.contextmanager
+def second_bot(bot):
+    """Another replica, on the same database, clock and sandbox."""
+    with app.listen("127.0.0.1", 0) as listener:
+        graphs = app.import_graphs(bot._config)
+        setup = app.Setup(
+            bot._config, graphs, bot._database_url, bot._keys, listener, clock=bot._clock
+        )
+        stack = contextlib.AsyncExitStack()
+        bot.run(stack.enter_async_context(trial.running(setup, bot.slack)))
+        try:
+            yield
+        finally:
+            bot.run(stack.aclose())

@@ -2,14 +2,14 @@
 
 import difflib
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from sayso_bot.cases.desk import Desk
 from sayso_bot.rules import eligibility, ids, reminders
 from sayso_bot.rules.case import Actor, Case, Event
 from sayso_bot.rules.errors import NotFound, no_such_case
-from sayso_bot.rules.question import Question
+from sayso_bot.rules.question import Chase, Question
 from sayso_bot.rules.redaction import Redactor
 from sayso_bot.runtime.inspection import Live, inspect_thread
 from sayso_bot.store import audit, cards, cases, listings
@@ -34,9 +34,10 @@ class Item:
         return self.question.number if self.question else self.case.focus
 
     @property
-    def since(self) -> datetime:
+    def chase(self) -> Chase:
         chase = self.question.chase if self.question else self.case.chase
-        return chase.since if chase else self.case.created_at
+        assert chase
+        return chase
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,10 @@ async def remind(desk: Desk) -> None:
         sections = [s for s in await nudges.due_sections(conn, soon) if s in desk.sections]
         case_ids = await nudges.due_cases(conn, soon, sections) if due else []
     members = await desk.directory.members({g for s in sections for g in desk.sections[s].groups})
+    # One `now` for the pass, however long it takes: what goes out together falls due together.
     for case_id in case_ids:
         async with desk.pool.connection() as conn, desk.change(case_id, conn) as case:
-            if found := reminders.remind(case, desk.policy(case), members, desk.clock.now()):
+            if found := reminders.remind(case, desk.policy(case), members, now):
                 await nudges.gather(conn, found)
     await _dispatch(desk)
 

@@ -1,5 +1,6 @@
 """Keeping the fields named in `redact` out of Slack, the API, the record and the logs."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -15,8 +16,8 @@ class Redactor:
     def __init__(self, patterns: Sequence[str], *sources: Any) -> None:
         self._patterns = [pattern.casefold() for pattern in patterns]
         found = {s for source in sources for s in self._secrets(source)} if patterns else set()
-        # repr() is how a value gets into an exception or a tool call's description.
-        found |= {repr(secret)[1:-1] for secret in found}
+        # Quoted is how a value gets into an exception, a tool's result or a call's description.
+        found |= {quoted(secret)[1:-1] for secret in found for quoted in (repr, json.dumps)}
         longest_first = sorted(found, key=len, reverse=True)
         self._repeats = re.compile("|".join(map(re.escape, longest_first))) if found else None
 
@@ -33,6 +34,8 @@ class Redactor:
                 return [self(item) for item in value]
             case str() if self._repeats:
                 return self._repeats.sub(MASK, value)
+            case int() if self._repeats and _is_long(value) and self._repeats.fullmatch(str(value)):
+                return MASK
         return value
 
     def _secrets(self, value: Any, hidden: bool = False) -> Iterator[str]:
@@ -45,6 +48,10 @@ class Redactor:
                     yield from self._secrets(item, hidden)
             case str() if hidden and len(value) >= _SHORTEST_SECRET:
                 yield value
-            # A count such as max_tokens = 1000 must not blank out the same digits in an amount.
-            case int() if hidden and len(str(value)) >= 9:
+            case int() if hidden and _is_long(value):
                 yield str(value)
+
+
+def _is_long(number: int) -> bool:
+    """A count such as max_tokens = 1000 must not blank out the same digits in an amount."""
+    return len(str(number)) >= 9

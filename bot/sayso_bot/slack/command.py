@@ -14,7 +14,7 @@ from sayso_bot.rules.case import Actor
 from sayso_bot.rules.errors import Invalid
 from sayso_bot.slack.clicks import NOT_RECORDED, Body, Clicks, caller_of
 from sayso_bot.slack.gateway import Gateway
-from sayso_bot.slack.views import blocks, lists, reports
+from sayso_bot.slack.views import blocks, lists, reports, timeline
 from sayso_bot.slack.views.blocks import Message
 from sayso_bot.store.listings import Place
 
@@ -63,9 +63,10 @@ class Command:
         if len(literal) > 2 * ids.MAX_CASE_ID:
             raise Invalid(f"A case id has at most {ids.MAX_CASE_ID} characters.")
         bare = literal.strip(_WRAPPING)
-        readings = [literal, literal.strip("`*"), bare, bare.split(" ")[0].strip(_WRAPPING)]
-        case = await reading.find(desk, list(dict.fromkeys(readings)), actor, channel)
-        found = await reading.inspect(desk, case, reports.TIMELINE_LENGTH)
+        first = bare.split(" ")[0].strip(_WRAPPING)
+        readings = [literal, literal.strip("`*"), bare, first, re.sub(r":\d+$", "", first)]
+        case = await reading.find(desk, list(filter(None, dict.fromkeys(readings))), actor, channel)
+        found = await reading.inspect(desk, case, timeline.EVENTS_READ)
         return reports.inspection(found, desk.policy(case))
 
     async def _queue(

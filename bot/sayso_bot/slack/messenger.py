@@ -34,7 +34,7 @@ class Messenger:
             if card and card.ts and not card.trouble:
                 unnamed = len(people) > _MOST_MENTIONS or not all(map(is_person, to))
                 groups = self._groups(item) if unnamed else []
-                names = [*groups, *people[:_MOST_MENTIONS]]
+                names = [*groups, *sorted(people)[:_MOST_MENTIONS]]
                 try:
                     await self._reply(item, card, lists.nudge(item, names, self._desk.clock.now()))
                     return
@@ -50,9 +50,10 @@ class Messenger:
         waiting = await reading.still_waiting(self._desk, named)
         waiting = [item for item in waiting if await self._is_needed(item, to)]
         if waiting:
-            groups = [] if is_person(to) else sorted({g for i in waiting for g in self._groups(i)})
+            groups = sorted({group for item in waiting for group in self._groups(item)})
+            names = None if is_person(to) else groups
             workspace, now = await self._gateway.workspace(), self._desk.clock.now()
-            await self._tell(to, lists.digest(waiting, total - len(items), groups, workspace, now))
+            await self._tell(to, lists.digest(waiting, total - len(items), names, workspace, now))
 
     async def tell(self, case_id: str, epoch: int, status: str) -> None:
         """The requester hears each outcome once."""

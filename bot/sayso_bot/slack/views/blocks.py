@@ -33,10 +33,16 @@ def visible(text: str, *, one_line: bool = False) -> str:
 
 def clip(text: str, most: int) -> str:
     """`visible`, and cut to about `most` characters, saying so."""
-    shown = visible(text[: most + 1])
+    shown = visible(text[: 2 * most + 2])  # "\r\n" shrinks to half
     if len(shown) <= most:
         return shown
     return f"{shown[:most]}… (cut; {len(text):,} characters in all)"
+
+
+def short(text: str, most: int) -> str:
+    """For a title or a preview, whose whole is shown elsewhere."""
+    shown = visible(text[: 2 * most + 2], one_line=True)
+    return shown if len(shown) <= most else f"{shown[:most]}…"
 
 
 def leaf(text: str, **style: bool) -> Block:
@@ -78,6 +84,10 @@ def plain_text(text: str) -> Block:
 
 def header(text: str) -> Block:
     return {"type": "header", "text": plain_text(text)}
+
+
+def divider() -> Block:
+    return {"type": "divider"}
 
 
 def section(markup: str) -> Block:
@@ -125,8 +135,7 @@ def escape(text: str) -> str:
 
 def message(summary: str, blocks: Iterable[Block]) -> Message:
     """`summary` is what notifications and screen readers give."""
-    text = visible(summary[:300], one_line=True)
-    return {"text": escape(text[:120] + ("…" if len(text) > 120 else "")), "blocks": list(blocks)}
+    return {"text": escape(short(summary, 120)), "blocks": list(blocks)}
 
 
 def notice(text: str) -> Message:

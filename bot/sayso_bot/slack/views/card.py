@@ -13,6 +13,7 @@ from sayso_bot.slack.views.blocks import (
     button,
     clip,
     context,
+    divider,
     escape,
     fitting,
     header,
@@ -20,7 +21,6 @@ from sayso_bot.slack.views.blocks import (
     line,
     mentions,
     message,
-    people,
     rich,
     section,
     size,
@@ -37,7 +37,9 @@ def card(case: Case, number: int, policy: Policy, room: int = ROOM_FOR_FIELDS) -
     question = case.question(number)
     heading = _heading(case, question)
     title = f": {question.prompt.title}" if question else ""
-    blocks = [header(heading), *body(case, question, policy, room)]
+    facts, *state = body(case, question, policy, room)
+    # Above the line is the graph's text, which could imitate what Sayso says below it.
+    blocks = [header(heading), facts, *([divider()] if question else []), *state]
     return message(f"{heading}, {case.id}{title}", blocks)
 
 
@@ -52,18 +54,22 @@ def body(case: Case, question: Question | None, policy: Policy, room: int) -> li
         return [rich(*facts), *_trouble(case, None, policy), _footer(case, None)]
     details = fields.details(question)
     whole = size(details) <= room
-    shown = details if whole else fitting(details, room // 2, "This card cannot show it all.")
-    if not whole and len(shown) == 1:
-        shown.insert(0, line(leaf(clip(question.prompt.title, 150), bold=True)))
+    shown = details if whole else _preview(question, room)
     earlier = story.executed_earlier(case, question.epoch)
     if question.status == "open":
-        progress = [*earlier, *story.changes(question), *_votes(question)]
+        progress = [*earlier, *story.progress(question)]
         state = [rich(*progress)] if progress else []
         state += [_needed(case, question, policy), *_buttons(case, question, whole)]
     else:
         state = [rich(*earlier, *story.decided(question), *_aftermath(case, question))]
         state += _trouble(case, question, policy)
     return [rich(*shown), *state, _footer(case, question)]
+
+
+def _preview(question: Question, room: int) -> list[Block]:
+    title, *lines = fields.preview(question)
+    shown = fitting(lines, room // 2, "…and {} more.")
+    return [title, *shown, line(leaf("This card cannot show it all.", italic=True))]
 
 
 def _heading(case: Case, question: Question | None) -> str:
@@ -81,16 +87,6 @@ def _shows_trouble(case: Case, question: Question | None) -> bool:
     return case.in_trouble and case.focus == (question.number if question else OWN_CARD)
 
 
-def _votes(question: Question) -> list[Block]:
-    if not question.votes:
-        return []
-    editors = [vote for vote in question.votes if vote.action == "edit"]
-    lines = [line(leaf("Edited by ", bold=True), *people([vote.by])) for vote in editors]
-    lines += [story.labelled("Reason", fields.brief(v.reason, 300)) for v in editors if v.reason]
-    voters = people([vote.by for vote in question.votes])
-    return [*lines, line(leaf("Voted so far: ", bold=True), *voters)]
-
-
 def _needed(case: Case, question: Question, policy: Policy) -> Block:
     """Whom it needs, and why."""
     wanted = eligibility.waiting_for(case, question, policy)
@@ -104,9 +100,11 @@ def _needed(case: Case, question: Question, policy: Policy) -> Block:
     if len(rows) > _MOST_SEAT_LINES:
         lines.append(f"…and the seats of {len(rows) - _MOST_SEAT_LINES} more rules")
     if question.chase.unfillable:
-        lines.append("*Too few of them can decide this.* The approvers or the group need mending.")
+        lines.append("*Too few of them can decide this.* Someone must be added to the approvers.")
     if question.chase.escalated:
-        lines.append(f"*Escalated* to {mentions(policy.escalate_to)}, who may fill a seat")
+        lines.append(
+            f"*Escalated* to {mentions(policy.escalate_to)}, who can stand in for an approver"
+        )
     return section("\n".join(lines))
 
 
@@ -133,7 +131,7 @@ def _buttons(case: Case, question: Question, whole: bool) -> list[Block]:
         style = {"approve": "primary", "reject": "danger"}.get(action, "")
         if action == "approve" and not whole:
             buttons.append(button("Review", "open:approve", target, style))
-        elif action == "approve" or (action == "reply" and prompt.reply_is_a_click):
+        elif action == "approve" or (action == "reply" and prompt.reply_is_a_click and whole):
             confirm = f"This answers version {question.version} of case {case.id}, as shown."
             buttons.append(button(label, f"vote:{action}", target, style, confirm))
         else:

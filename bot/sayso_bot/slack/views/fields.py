@@ -5,21 +5,25 @@ import re
 from collections.abc import Collection
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from sayso_bot.rules.durations import counted
 from sayso_bot.rules.question import Question, Values
-from sayso_bot.slack.views.blocks import Block, clip, leaf, line, preformatted, visible
+from sayso_bot.slack.views.blocks import Block, clip, leaf, line, preformatted, short, visible
 
-_MONEY = re.compile(
-    r"(?i)amount|price|total|cost|paid|fee|balance|refund|budget|salary|^requested$|^approved$"
-)
-_NOT_MONEY = re.compile(r"(?i)(^|_)(id|no|number|code|year)$")
+_MONEY = {"amount", "price", "total", "subtotal", "cost", "paid", "fee", "balance", "refund"}
+_MONEY |= {"budget", "salary", "requested", "approved"}
+_NOT_A_QUANTITY = {"id", "no", "number", "code", "year"}
 _VERBATIM = re.compile(r"(?i)(^|_)(sql|query|statement|body|code|script|command|diff|html)$")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d{1,6})?(Z|[+-]\d\d:\d\d)?)?")
 _LONGEST_INLINE = 200
 _CHUNK = 2500
 _LAST_TURNS = 3
+_ROLES = ("human", "ai", "system", "tool", "user", "assistant", "developer")
+# What a chat message has beside the parts that `_turn` shows. Any other key makes it plain data.
+_BOOKKEEPING = {"role", "type", "id", "name", "tool_call_id", "status", "artifact"}
+_BOOKKEEPING |= {"additional_kwargs", "response_metadata", "usage_metadata", "invalid_tool_calls"}
 
 
 def show(name: str, value: Any, siblings: Values | None = None) -> str:
@@ -27,9 +31,8 @@ def show(name: str, value: Any, siblings: Values | None = None) -> str:
     match value:
         case bool() | None:
             return json.dumps(value)
-        case int() | float() if _MONEY.search(name) and not _NOT_MONEY.search(name):
-            currency = (siblings or {}).get("currency")
-            unit = f" {currency}" if re.fullmatch("[A-Z]{3}", str(currency)) else ""
+        case int() | float() if _is_quantity(name):
+            unit = _unit(name, siblings or {})
             exact = Decimal(str(value))
             cents = exact.as_tuple().exponent == -1
             return f"{exact:,.2f}{unit}" if cents else f"{exact:,f}{unit}"
@@ -40,19 +43,50 @@ def show(name: str, value: Any, siblings: Values | None = None) -> str:
 
 def details(question: Question, without: Collection[str] = ()) -> list[Block]:
     """All that a question shows, as rich text elements."""
-    prompt, values = question.prompt, question.current
+    prompt = question.prompt
     elements = [line(leaf(part, bold=True)) for part in _chunks(prompt.title)]
     elements += [line(leaf(part, italic=True)) for part in _chunks(prompt.note or "")]
-    is_title = next((n for n, v in values.items() if v == prompt.title and not prompt.tool), None)
+    values = _listed(question)
     for name, value in values.items():
-        if name not in without and (name != is_title or prompt.dialect == "ask"):
-            elements += field(name, value, values)
+        if name not in without:
+            # A tool's messages are what it will send, so none of them is left out.
+            elements += _field(name, value, values, may_be_chat=not prompt.tool)
     return elements
 
 
-def field(name: str, value: Any, siblings: Values) -> list[Block]:
+def preview(question: Question) -> list[Block]:
+    """The beginning of each field, for a card that cannot show them whole."""
+    lines = [line(leaf(short(question.prompt.title, 150), bold=True))]
+    values = _listed(question)
+    for name, value in values.items():
+        text = _turn(value[-1]) if _is_conversation(value) else show(name, value, values)
+        lines.append(line(leaf(f"{short(name, 60)}: ", bold=True), short(text, 160)))
+    return lines
+
+
+def headline(question: Question) -> str:
+    """For a list: the title, and the first sum of money."""
+    values = question.current
+    sums = (
+        show(name, value, values)
+        for name, value in values.items()
+        if type(value) in (int, float) and _is_money(name)
+    )
+    return " · ".join([short(question.prompt.title, 80), *(short(s, 40) for s in islice(sums, 1))])
+
+
+def _listed(question: Question) -> Values:
+    """Without the field that the title was taken from."""
+    prompt, values = question.prompt, question.current
+    if not prompt.tool and prompt.dialect != "ask":
+        source = next((name for name, value in values.items() if value == prompt.title), None)
+        return {name: value for name, value in values.items() if name != source}
+    return values
+
+
+def _field(name: str, value: Any, siblings: Values, *, may_be_chat: bool) -> list[Block]:
     label = leaf(f"{visible(name, one_line=True)}: ", bold=True)
-    if _is_conversation(value):
+    if may_be_chat and _is_conversation(value):
         earlier = len(value) - _LAST_TURNS
         note = f"the last {_LAST_TURNS}, after {counted(earlier, 'earlier turn')}"
         texts = [_turn(message) for message in value[-_LAST_TURNS:]]
@@ -83,16 +117,35 @@ def brief(values: Any, most: int) -> str:
 def changes(question: Question) -> list[Block]:
     before = question.prompt.requested
 
-    def short(name: str, value: Any) -> str:
-        return clip(show(name, value), 80).replace("\n", "⏎") or "empty"
+    def side(name: str, value: Any) -> str:
+        return short(show(name, value), 80) or "empty"
 
     return [
         line(
             leaf("Changed ", bold=True),
-            f"{short('', name)}: {short(name, before.get(name))} → {short(name, value)}",
+            f"{short(name, 80)}: {side(name, before.get(name))} → {side(name, value)}",
         )
         for name, value in question.shown_edits.items()
     ]
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[^\W_]", name)] or [""]
+
+
+def _is_quantity(name: str) -> bool:
+    words = _words(name)
+    return not _MONEY.isdisjoint(words) and words[-1] not in _NOT_A_QUANTITY
+
+
+def _is_money(name: str) -> bool:
+    """Not amount_cents or total_items, which a currency would turn into something else."""
+    return _words(name)[-1] in _MONEY
+
+
+def _unit(name: str, siblings: Values) -> str:
+    currency = siblings.get("currency")
+    return f" {currency}" if _is_money(name) and re.fullmatch("[A-Z]{3}", str(currency)) else ""
 
 
 def _chunks(text: str) -> list[str]:
@@ -112,8 +165,9 @@ def _moment(text: str) -> str:
 
 def _is_conversation(value: Any) -> bool:
     def is_turn(item: Any) -> bool:
-        roles = ("human", "ai", "system", "tool", "user", "assistant", "developer")
-        return isinstance(item, dict) and "content" in item and _role(item) in roles
+        if not isinstance(item, dict) or "content" not in item or _role(item) not in _ROLES:
+            return False
+        return item.keys() <= {"content", "tool_calls", *_BOOKKEEPING}
 
     return isinstance(value, list) and bool(value) and all(map(is_turn, value))
 

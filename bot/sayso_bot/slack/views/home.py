@@ -7,7 +7,18 @@ from sayso_bot.rules.case import Case
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Question
 from sayso_bot.slack.views import card, fields, story
-from sayso_bot.slack.views.blocks import Block, context, header, leaf, line, people, rich, section
+from sayso_bot.slack.views.blocks import (
+    Block,
+    context,
+    divider,
+    header,
+    leaf,
+    line,
+    people,
+    rich,
+    section,
+    short,
+)
 
 MOST_WAITING = 8  # of Slack's 100 blocks, each takes up to seven
 MOST_LISTED = 10
@@ -23,7 +34,7 @@ def home(
     for item in waiting.items[:MOST_WAITING]:
         question = item.case.question(item.number)
         blocks += card.body(item.case, question, policy_of(item.case), card.ROOM_FOR_FIELDS)
-        blocks.append({"type": "divider"})
+        blocks.append(divider())
     if not waiting.items:
         blocks.append(section("Nothing waits for you."))
     elif waiting.next or len(waiting.items) > MOST_WAITING:
@@ -38,13 +49,13 @@ def home(
 
 def _request(case: Case) -> Block:
     last = next(reversed(case.this_epoch), None)
-    what = fields.brief(last.prompt.title if last else case.graph, 80)
-    verdict = f" · {story.verdict(last).lower()}" if last and last.decision else ""
-    return line(leaf(case.id, bold=True), f"  {what}  ", leaf(case.status + verdict, italic=True))
+    what = fields.headline(last) if last else short(case.graph, 80)
+    state = story.verdict(last) if last and case.status == "done" else case.status.capitalize()
+    return line(leaf(case.id, bold=True), f"  {what}  ", leaf(state, italic=True))
 
 
 def _decision(case: Case, question: Question) -> Block:
     assert question.decision
-    what = f"  {fields.brief(question.prompt.title, 80)}  "
+    what = f"  {fields.headline(question)}  "
     verdict = leaf(f"{story.verdict(question)} by ", italic=True)
     return line(leaf(case.id, bold=True), what, verdict, *people(question.decision.by, 3))

@@ -1,10 +1,12 @@
 """Lists of what waits: the queue, and the reminders."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
 from sayso_bot.cases.reading import Item, Page
 from sayso_bot.rules.durations import counted, spoken
+from sayso_bot.rules.ids import is_person
 from sayso_bot.rules.reminders import SNOOZE
 from sayso_bot.slack.gateway import Workspace
 from sayso_bot.slack.views import fields
@@ -46,40 +48,39 @@ def queue(page: Page, whose: str, workspace: Workspace | None, now: datetime) ->
 
 
 def nudge(item: Item, names: Sequence[str], now: datetime) -> Message:
-    case, waited = item.case, spoken(now - item.since)
-    chase = item.question.chase if item.question else case.chase
+    case, waited = item.case, spoken(now - item.chase.since)
     if item.question:
         text, advice = f"has waited {waited} for a decision", _SAY_NO
     elif case.status == "failed":
         text, advice = f"failed {waited} ago", "Press *Retry* or *Cancel*."
     else:
         text, advice = f"has been running for {waited}", "If it is stuck, press *Cancel*."
-    lead = "*Escalated*" if chase and chase.escalated else "*Reminder*"
+    text += ", and is escalated" if item.chase.escalated else ""
     to = f" for {mentions(names, 60)}" if names else ""
-    made = message(
-        f"Case {case.id} {text}.",
-        [section(f"{lead}{to}: case `{case.id}` {text}. {advice}"), _SNOOZE],
-    )
-    return {**made, "text": f"{lead.strip('*')}{to}: {made['text']} {advice.replace('*', '')}"}
+    words = f"*Reminder*{to}: case `{case.id}` {text}. {advice}"
+    snooze = [_SNOOZE] if any(map(is_person, names)) else []
+    # The mentions stay in the fallback text too, which is what a notification shows.
+    return {"text": re.sub("[*`]", "", words), "blocks": [section(words), *snooze]}
 
 
 def digest(
     items: Sequence[Item],
     more: int,
-    names: Sequence[str],
+    names: Sequence[str] | None,
     workspace: Workspace | None,
     now: datetime,
 ) -> Message:
-    """`names` is for a digest in the channel, where nobody is addressed otherwise."""
+    """For one person; or for the channel, with the `names` of the groups to address there."""
     total = len(items) + more
     text = f"{counted(total, 'request')} {'waits' if total == 1 else 'wait'} for a decision"
     to = f" for {mentions(names)}" if names else ""
-    rest = f"…and {more:,} more: `/approvals` lists them. " if more else ""
+    advice = f"{_SAY_NO} " if any(item.question for item in items) else ""
     blocks = [
-        section(f"*Reminder*{to}: {text}, oldest first."),
+        section(f"*Reminder*{to}: {text}{', oldest first' if total > 1 else ''}."),
         _rows(items, workspace, now),
-        context(f"{rest}{_SAY_NO} You can also decide in this app's Home tab."),
-        _SNOOZE,
+        *([section(f"…and {more:,} more. `/approvals` lists them.")] if more else []),
+        context(f"{advice}You can also decide in this app's Home tab."),
+        *([_SNOOZE] if names is None else []),
     ]
     return message(f"Reminder: {text}", blocks)
 
@@ -98,10 +99,11 @@ def _row(item: Item, others: int, workspace: Workspace | None, now: datetime) ->
     url = None
     if workspace and workspace.url and card and card.channel and card.ts:
         url = workspace.link(card.channel, card.ts)
-    what = fields.brief(question.prompt.title, 80) if question else case.status
-    notes = [spoken(now - item.since)]
+    what = "Failed" if case.status == "failed" else "Still running"
+    what = fields.headline(question) if question else what
+    notes = [spoken(now - item.chase.since)]
     notes += [f"and {counted(others, 'more question')}"] if others else []
-    notes += ["escalated"] if question and question.chase.escalated else []
+    notes += ["escalated"] if item.chase.escalated else []
     if not card or not card.ts or card.trouble:
         notes.append(f"undelivered ({card.trouble})" if card and card.trouble else "undelivered")
     return line(link(case.id, url), f"  {what}  ", leaf(" · ".join(notes), italic=True))

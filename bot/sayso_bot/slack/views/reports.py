@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from sayso_bot.cases.reading import STATS_COVER, Inspection
 from sayso_bot.rules import eligibility, reminders
-from sayso_bot.rules.case import Case, Event
+from sayso_bot.rules.case import Case
 from sayso_bot.rules.durations import counted, spoken
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Question
@@ -22,22 +22,24 @@ from sayso_bot.slack.views.blocks import (
     preformatted,
     rich,
     section,
+    short,
     when,
 )
+from sayso_bot.slack.views.timeline import timeline
 from sayso_bot.store.listings import Stats
 
-TIMELINE_LENGTH = 15
 _TOO_EASY = 0.95, 20  # this share approved unchanged, of at least this many
 
 HELP = message(
     "How to use /approvals",
     [
         section(
-            "`/approvals` what waits for you, oldest first\n"
-            "`/approvals R-1042` or `/approvals inspect R-1042` one case, by its id or thread id\n"
-            "`/approvals all` everything that waits, as far as you may see it\n"
-            "`/approvals stats` waiting times and outcomes\n"
-            "`/approvals help` this"
+            "`/approvals` lists what waits for you, oldest first.\n"
+            "`/approvals R-1042` or `/approvals inspect R-1042` shows one case. "
+            "A thread id works too.\n"
+            "`/approvals all` lists everything that waits, as far as you may see it.\n"
+            "`/approvals stats` gives waiting times and outcomes.\n"
+            "You decide on a case's card, or in this app's Home tab."
         )
     ],
 )
@@ -47,23 +49,22 @@ def inspection(found: Inspection, policy: Policy) -> Message:
     case = found.case
     waits = reminders.chases(case)
     wanted = [name for q, _ in waits for name in eligibility.waiting_for(case, q, policy)]
-    status = [f"*Case* `{case.id}` is *{case.status}* · epoch {case.epoch}"]
+    epoch = f" · epoch {case.epoch}" if case.epoch > 1 else ""
+    status = [f"*Case* `{case.id}` is *{case.status}*{epoch}"]
     status += [f"*Requested by* <@{case.requester}>"] if case.requester else []
     if wanted:
         status.append(f"*Waiting for* {mentions(list(dict.fromkeys(wanted)))}")
         status.append(f"*Next reminder* {when(min(chase.next_reminder for _, chase in waits))}")
-    shown = (case.open_questions or case.questions)[-3:]
+    shown = case.open_questions[:3] or case.questions[-3:]
     record = fitting([part for q in shown for part in _record(q)], 3000, "…and more.")
+    record += _left_out(len(case.questions) - len(shown))
     ended = case.ended or case.status == "failed"
     record += story.result(case) if ended else story.executed(case)
     record += story.executed_earlier(case, case.epoch)
-    left_out = case.events - len(found.events)
-    timeline = [f"_{counted(left_out, 'earlier event')}_"] if left_out > 0 else []
-    timeline += map(_event, found.events)
     blocks = [
         section("\n".join(status)),
         rich(*record),
-        section("\n".join(["*Timeline*", *timeline])),
+        timeline(case, found.events),
         rich(*_position(found)),
         context(f"`sayso show {case.id}` prints everything in full."),
     ]
@@ -94,16 +95,36 @@ def stats(figures: Stats, now: datetime) -> Message:
 def outcome(case: Case) -> Message:
     decided = [question for question in case.this_epoch if question.decision]
     told = [part for q in decided[-5:] for part in (_title(q), *story.decided(q))]
-    told = fitting(told, 5000, "…and more.") or [line("Nobody had to decide.")]
-    state = {"done": "is done", "failed": "has failed"}.get(case.status, "was cancelled")
-    verdict = f": {story.verdict(decided[-1])}" if decided else ""
-    blocks = [section(f"Your request `{case.id}` {state}."), rich(*told, *story.result(case))]
-    return message(f"Your request {case.id} {state}{verdict}", blocks)
+    told = [*fitting(told, 5000, "…and more."), *_left_out(len(decided) - 5)]
+    if not decided and case.status == "done":
+        told = [line("Nobody had to decide.")]
+    ending = _ending(case, decided)
+    blocks = [section(f"Your request `{case.id}` *{ending}*."), rich(*told, *story.result(case))]
+    return message(f"Your request {case.id} {ending}", blocks)
+
+
+def _ending(case: Case, decided: list[Question]) -> str:
+    """A plain "done" would mislead someone whose request was turned down."""
+    verdicts = {story.verdict(question).lower() for question in decided}
+    if case.status == "failed":
+        return "has failed"
+    if verdicts == {"rejected"}:
+        return "was rejected"
+    if case.status == "cancelled":
+        return "was cancelled"
+    if verdicts and verdicts <= {"approved", "approved with changes"}:
+        return f"was {max(verdicts, key=len)}"
+    return "has ended" if verdicts else "is done"
+
+
+def _left_out(questions: int) -> list[Block]:
+    note = f"Not shown: {counted(questions, 'other question')}."
+    return [line(leaf(note, italic=True))] if questions > 0 else []
 
 
 def _title(question: Question) -> Block:
-    title = leaf(fields.brief(question.prompt.title, 120), bold=True)
-    return line(title, f" (version {question.version})")
+    title = leaf(short(question.prompt.title, 120), bold=True)
+    return line(title, f" (version {question.version})" if question.version > 1 else "")
 
 
 def _record(question: Question) -> list[Block]:
@@ -114,24 +135,13 @@ def _record(question: Question) -> list[Block]:
         _title(question),
         story.labelled("Requested", fields.brief(question.prompt.requested, 300)),
         story.labelled("Approved", approved),
-        *story.decided(question),
+        *(story.progress(question) if question.status == "open" else story.decided(question)),
     ]
-
-
-def _event(event: Event) -> str:
-    """Only our own words and ids, since this is markup."""
-    data = event.data
-    version = data.get("version") or data.get("question")
-    parts = [when(event.at), event.kind.replace("_", " ")]
-    parts += [f"({data['action']})"] if "action" in data else []
-    parts += [f"version {version}"] if version else []
-    parts += [f"by <@{event.actor}>"] if event.actor else []
-    return " ".join(parts)
 
 
 def _position(found: Inspection) -> list[Block]:
     live, case = found.live, found.case
-    lines = [story.labelled("Thread", f"{clip(case.thread_id, 210)} of {clip(case.graph, 100)}")]
+    lines = [story.labelled("Thread", f"{clip(case.thread_id, 210)} ({clip(case.graph, 100)})")]
     if live and not live.exists:
         return [*lines, story.labelled("Position", "no checkpoint")]
     if live:

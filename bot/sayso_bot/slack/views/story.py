@@ -22,6 +22,16 @@ def verdict(question: Question) -> str:
     return f"Answered “{label}”" if label else _VERDICTS[action]
 
 
+def progress(question: Question) -> list[Block]:
+    """The edits and votes of a question that is still open."""
+    lines = changes(question)
+    for edit in (vote for vote in question.votes if vote.action == "edit"):
+        lines.append(line(leaf("Edited by ", bold=True), *people([edit.by])))
+        lines += [labelled("Reason", fields.brief(edit.reason, 300))] if edit.reason else []
+    voters = people([vote.by for vote in question.votes])
+    return [*lines, line(leaf("Voted so far: ", bold=True), *voters)] if voters else lines
+
+
 def decided(question: Question) -> list[Block]:
     """Who decided, what changed, and why."""
     lines: list[Block] = []
@@ -49,7 +59,7 @@ def result(case: Case) -> list[Block]:
         by = people([case.cancelled_by]) if case.cancelled_by else [leaf("the application")]
         lines = [line(leaf("Cancelled", bold=True), " by ", *by, ". The graph went no further.")]
     else:
-        lines = [labelled("Done", "the graph has ended.")]
+        lines = [labelled("Closed", "the graph has ended.")]
     mine = [entry for entry in case.follow_ups if entry.epoch == case.epoch]
     deliveries = [labelled("Delivery", f"{entry.delivery} ({entry.id})") for entry in mine]
     return [*lines, *executed(case), *fitting(deliveries, 600, _MORE)]
@@ -57,7 +67,8 @@ def result(case: Case) -> list[Block]:
 
 def executed(case: Case) -> list[Block]:
     lines = [_effect("Executed", e) for e in case.executed if e.epoch == case.epoch]
-    return fitting(lines, 900, _MORE) or [labelled("Executed", "not reported")]
+    unknown = "not reported so far" if case.status in ("running", "waiting") else "not reported"
+    return fitting(lines, 900, _MORE) or [labelled("Executed", unknown)]
 
 
 def executed_earlier(case: Case, epoch: int) -> list[Block]:
