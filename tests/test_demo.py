@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -16,10 +15,8 @@ BROWSER = next(
 
 
 @pytest.mark.skipif(BROWSER is None, reason="there is no Chromium on PATH")
-def test_approve_cut_reject_remind_and_inspect(tmp_path):
-    demo = Replica(
-        [sys.executable, "-m", "sayso_bot", "demo", "--no-browser"], tmp_path, os.environ
-    )
+def test_approve_cut_reject_remind_inspect_and_revise(tmp_path):
+    demo = Replica(["demo", "--no-browser"], tmp_path, os.environ)
     try:
         demo.wait_until_healthy()
         with sync_playwright() as playwright:
@@ -67,7 +64,7 @@ def visit(page):
     expect(page.get_by_role("log", name="Replies")).to_contain_text("has waited 4 hours")
 
     for person in "Ana", "Cho":
-        page.get_by_role("radio", name=person).check()
+        page.get_by_role("radio", name=re.compile(f"^{person}")).check()
         press("R-1041", "Approve")
         page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
         expect(card("R-1041")).to_contain_text(f"@{person}")
@@ -78,3 +75,16 @@ def visit(page):
     reply = messages.filter(has_text="Only visible to you")
     for text in "Requested", "500,000", "Approved", "50,000", "Executed", "Timeline":
         expect(reply).to_contain_text(text)
+
+    page.get_by_role("radio", name="Ben").check()
+    page.get_by_role("button", name="lesson").click()
+    expect(card("L-12")).to_contain_text("No model was used")
+    press("L-12", "Reply")
+    form = page.get_by_role("dialog", name="Reply")
+    form.get_by_role("textbox").fill("title: How plants eat")
+    form.get_by_role("button", name="Send").click()
+    third = messages.filter(has_text="draft: 3")
+    expect(third).to_contain_text("+ Title: How plants eat")
+    third.get_by_role("button", name="Approve").click()
+    page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
+    expect(third).to_contain_text("Delivery: delivered")

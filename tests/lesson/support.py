@@ -1,12 +1,18 @@
-"""Sample lessons, a scripted model, and a look at what is stored."""
+"""Sample lessons, a scripted model, small graphs, and a look at what is stored."""
 
 import json
+import operator
 from pathlib import Path
+from typing import Annotated, TypedDict
+
+from langgraph.graph import START, StateGraph
+from langgraph.types import interrupt
 
 from sayso._host import namespace
 from tests.support import sql
 
 LESSON = "sayso.workflows.lesson:graph"
+MODES = "sync", "async", "exit"
 PROVIDER = Path(__file__).parent / "provider"
 
 NOTES = (
@@ -60,3 +66,19 @@ class Script:
     @property
     def calls(self):
         return [json.loads(line) for line in self._calls.read_text().split("\n")[:-1]]
+
+
+class State(TypedDict, total=False):
+    log: Annotated[list, operator.add]
+
+
+def chain(*nodes, **options):
+    return StateGraph(State).add_sequence(nodes).add_edge(START, nodes[0][0]).compile(**options)
+
+
+def asks(*questions):
+    return lambda state: {"log": [f"{q}={interrupt(q)}" for q in questions]}
+
+
+def does(name):
+    return lambda state: {"log": [name]}

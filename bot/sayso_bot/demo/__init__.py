@@ -51,10 +51,10 @@ INPUTS: dict[str, Any] = {
 }
 # Its second sentence is too long, so that review sends the first draft back.
 _NOTES = (
-    "Plants make their own food from light. Roots draw water from the soil and send it up the "
-    "stem to the leaves, and the leaves take in carbon dioxide through small openings that are "
-    "called stomata.\n\nChlorophyll absorbs the light. Its energy turns the water and the carbon "
-    "dioxide into sugar. The oxygen that is left over goes into the air."
+    "Plants make their own food from light. Roots draw water from the soil and send it all the "
+    "way up the stem to the leaves, and the leaves take in carbon dioxide through tiny pores that "
+    "are called stomata.\n\nChlorophyll absorbs the light. Its energy turns the water and the "
+    "carbon dioxide into sugar. The oxygen that is left over goes into the air."
 )
 _CASES = [
     ("R-1041", "refund", {"order": "88190", "amount": 2_400_000, "reason": "Charged twice"}),

@@ -5,9 +5,11 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z\s])|(?<=[。！？])\s*")
+# Not after a list's number, nor before a small letter, as in "e.g. this".
+_SENTENCE_END = re.compile(r"(?<=[.!?।])(?<!^\d\.)(?<!^\d\d\.)\s+(?![a-z\s])|(?<=[。！？])\s*")
 _MOST_CHANGES, _LONGEST_CHANGE = 6, 120
 
+LIST_NUMBER = re.compile(r"^[ \t]*\d\d?[.)] ", re.MULTILINE)
 QUIZ_LINE = re.compile(r"\s*([QA])\d*\s*:\s*(.*)", re.IGNORECASE)
 
 
@@ -42,8 +44,14 @@ def quiz_text(items: list[Item]) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    parts = (part.strip() for line in text.splitlines() for part in _SENTENCE_END.split(line))
-    return [part for part in parts if part]
+    lines = (line.strip() for line in text.splitlines())
+    return [part.strip() for line in lines for part in _SENTENCE_END.split(line) if part.strip()]
+
+
+def statements(text: str) -> list[str]:
+    """The sentences that say enough to ask about, each once."""
+    bare = (LIST_NUMBER.sub("", sentence).removeprefix("- ") for sentence in sentences(text))
+    return list(dict.fromkeys(sentence for sentence in bare if len(words(sentence)) > 1))
 
 
 def words(text: str) -> list[str]:

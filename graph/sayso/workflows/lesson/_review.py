@@ -4,7 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from sayso.workflows.lesson._draft import Draft, clipped, folded, sentences, words
+from sayso.workflows.lesson._draft import (
+    LIST_NUMBER,
+    Draft,
+    clipped,
+    folded,
+    sentences,
+    statements,
+    words,
+)
 
 LONGEST_TITLE = 80  # characters
 LONGEST_BODY = 1500  # characters, so that a sound draft fits a card
@@ -12,7 +20,6 @@ LONGEST_SENTENCE = 30  # words
 QUESTIONS = 3
 
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
-_LIST_NUMBER = re.compile(r"^\s*\d+[.)]\s", re.MULTILINE)
 
 
 def blockers(notes: str) -> list[str]:
@@ -49,13 +56,13 @@ def _in_body(draft: Draft) -> Iterator[str]:
 
 def _in_quiz(draft: Draft) -> Iterator[str]:
     items, body = draft.items, draft.body.casefold()
-    wanted = min(QUESTIONS, len({folded(s) for s in sentences(body) if words(s)})) or 1
+    wanted = min(QUESTIONS, len(set(map(folded, statements(draft.body))))) or 1
     if len(items) < wanted:
         yield f"The quiz has too few questions: {len(items)} of {wanted}."
     found: dict[str, list[str]] = {}
     for number, (question, answer) in enumerate(items, 1):
         said = words(answer.casefold())
-        if not question or not said:
+        if not words(question) or not said:
             fault = "A question or its answer is missing"
         elif folded(answer) in folded(question):
             fault = "A question gives its answer away"
@@ -71,7 +78,7 @@ def _in_quiz(draft: Draft) -> Iterator[str]:
 def _in_figures(draft: Draft, source: str) -> Iterator[str]:
     known = {figure.replace(",", "") for figure in _FIGURE.findall(source)}
     quiz = [part for item in draft.items for part in item]
-    text = "\n".join([draft.title, _LIST_NUMBER.sub("", draft.body), *quiz])
+    text = LIST_NUMBER.sub("", "\n".join([draft.title, draft.body, *quiz]))
     if invented := [f for f in _FIGURE.findall(text) if f.replace(",", "") not in known]:
         yield f"A figure is not in the notes: {_first_of(list(dict.fromkeys(invented)))}"
 

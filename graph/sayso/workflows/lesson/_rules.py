@@ -3,12 +3,21 @@
 import re
 import textwrap
 
-from sayso.workflows.lesson._draft import Draft, Item, clipped, folded, quiz_text, sentences, words
+from sayso.workflows.lesson._draft import (
+    Draft,
+    Item,
+    clipped,
+    folded,
+    quiz_text,
+    sentences,
+    statements,
+    words,
+)
 from sayso.workflows.lesson._review import LONGEST_BODY, LONGEST_SENTENCE, LONGEST_TITLE, QUESTIONS
 
 CREDIT = (
-    "No model was used. Rules built this from the topic and notes, and the only feedback "
-    "they can follow is lines that begin with title:, add: or remove:."
+    "No model was used: rules built this from the topic and notes. In a reply they follow only "
+    "lines like “title: …”, “add: …” and “remove: …”."
 )
 
 _BLANK = "_____"
@@ -99,7 +108,7 @@ def _trim(lines: Lines, spare: str) -> None:
 
 def _quiz(topic: str, lines: Lines, earlier: list[Item]) -> list[Item]:
     """Earlier questions stay while the body still says what they ask about."""
-    unasked = list(dict.fromkeys(s for line in lines for s in line if words(s)))
+    unasked = statements(_text(lines))
     items = []
     for item in earlier:
         sentence = item.question.replace(_BLANK, item.answer)
