@@ -85,6 +85,9 @@ create table sayso.nudges (
 
 create table sayso.snoozes (person text primary key, until timestamptz not null);
 
+-- After a digest, its reader's further nudges stay gathered until this time.
+create table sayso.digests (recipient text primary key, quiet_until timestamptz not null);
+
 -- Slack's Retry-After, shared by all replicas. `queued_until` is the end of the line behind it.
 create table sayso.slack_pauses (
     scope text primary key,
