@@ -1,5 +1,6 @@
 """Side effects that survive a node's re-run."""
 
+import asyncio
 import base64
 import hashlib
 import inspect
@@ -19,6 +20,7 @@ from sayso._plain import plain
 
 T = TypeVar("T")
 
+_USE_AONCE = "sayso.once is for sync nodes and functions. Use `await sayso.aonce(...)`."
 _running: dict[tuple[int, str], object] = {}
 
 
@@ -29,15 +31,19 @@ def once(name: str, fn: Callable[[str], T], *, repeatable: bool = False) -> T | 
     runs again with the same key. For any other a person is asked, and if they answer that it
     happened, the result is None.
     """
-    if inspect.iscoroutinefunction(fn):
-        raise TypeError("sayso.once was given an async function. Use `await sayso.aonce(...)`.")
+    if inspect.iscoroutinefunction(fn) or _in_event_loop():
+        raise TypeError(_USE_AONCE)
     with _effect(name) as effect:
         store, where = effect.store, effect.where
         if effect.resume(store.get(*where), repeatable):
             store.put(*where, effect.record, index=False)
         if not effect.finished:
             try:
-                effect.finish(fn(effect.key))
+                outcome = fn(effect.key)
+                if inspect.iscoroutine(outcome):  # never awaited, so it must not count as done
+                    outcome.close()
+                    raise TypeError(_USE_AONCE)
+                effect.finish(outcome)
             except Exception as error:
                 effect.fail(error)
                 raise
@@ -66,6 +72,14 @@ async def aonce(
                 await store.aput(*where, effect.record, index=False)
         result: T | None = effect.result()
         return result
+
+
+def _in_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
 
 
 @contextmanager

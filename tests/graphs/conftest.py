@@ -2,7 +2,7 @@ import pytest
 
 from sayso_bot.testing import Client
 from tests.graphs import samples
-from tests.graphs.driving import sections
+from tests.graphs.driving import Case, deploy, sections
 
 
 @pytest.fixture(scope="module")
@@ -16,6 +16,17 @@ def bot(request, database):
     with Client(sections(request.module.GRAPHS), database) as client:
         yield client
     assert client.slack.violations == []
+
+
+@pytest.fixture
+def run(bot):
+    """`run(graph)` starts a case on a graph of the test's own. GRAPHS must include ANY."""
+
+    def start(graph, input=None, *, section="any", **options):
+        deploy(graph)
+        return Case(bot, section, input, **options)
+
+    return start
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,26 @@
 """Shorthand for taking a case through its cards."""
 
-from tests.graphs.samples import done
+from tests.graphs.samples import State, chain, done
 from tests.support import ANA, answer, config
+
+_deployed = []
+
+
+def deploy(graph):
+    """From now on, the sections in ANY run this graph."""
+    _deployed[:] = [graph]
+
+
+class _AnyState(State):
+    messages: list
+
+
+def _factory(config):
+    running = "thread_id" in config["configurable"]
+    return _deployed[0] if running else chain(_AnyState, start=lambda state: {})
+
+
+ANY = {"any": _factory, **{d: (_factory, {"durability": d}) for d in ("async", "exit")}}
 
 
 def sections(graphs):

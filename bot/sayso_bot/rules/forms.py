@@ -1,14 +1,20 @@
 """Forms: a JSON Schema as inputs, and what people enter as checked values."""
 
+import contextlib
 import json
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import datetime, time
 from decimal import Decimal
 from typing import Any, Literal
 
-from jsonschema import Draft202012Validator, ValidationError
+from jsonschema import Draft202012Validator, FormatChecker, ValidationError
 from jsonschema.exceptions import best_match
+from jsonschema.validators import extend
 from referencing import Registry
+from referencing.exceptions import Unresolvable
+from referencing.jsonschema import DRAFT202012
 
 from sayso._plain import plain
 from sayso_bot.rules.errors import BadValues
@@ -17,9 +23,10 @@ from sayso_bot.rules.question import Schema, Values
 Kind = Literal["text", "number", "integer", "choice", "choices", "date", "json"]
 
 _MAX_OPTIONS = 100
+_DEFINITIONS = "$defs", "definitions"  # the second is what older drafts call it
 _NUMBER = re.compile(r"[+-]?(\d{1,3}(,\d{3})+|\d*)(\.\d+)?")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-BOUNDS = {
+_BOUNDS = {
     "exclusiveMinimum": "more than {:,}",
     "minimum": "at least {:,}",
     "exclusiveMaximum": "less than {:,}",
@@ -30,6 +37,14 @@ BOUNDS = {
     "minItems": "at least {:,} items",
     "maxItems": "at most {:,} items",
 }
+_FORMATS = {
+    "date": "a date, such as 2027-01-31",
+    "date-time": "a date and time, such as 2027-01-31T09:30:00Z",
+    "time": "a time, such as 09:30",
+    "email": "a mail address",
+    "uuid": "a UUID",
+}
+_NO_REAL_BOUND = 10**12  # a maximum this large is a guard, and no advice to a person
 _TYPES = {
     "integer": "a whole number",
     "number": "a number",
@@ -44,7 +59,7 @@ _TYPES = {
 class Input:
     name: str
     kind: Kind
-    required: bool
+    required: bool  # it may not be left empty
     schema: Schema  # the part that decides the kind, with references followed
     options: tuple[Any, ...] = ()
     nullable: bool = False
@@ -52,10 +67,22 @@ class Input:
 
 def form_of(fields: dict[str, Schema], required: bool = False) -> Schema:
     """One form from a schema per field. Their definitions move up, where references look."""
-    definitions = {k: v for field in fields.values() for k, v in field.get("$defs", {}).items()}
-    properties = {n: {k: v for k, v in f.items() if k != "$defs"} for n, f in fields.items()}
-    form = {"type": "object", "properties": properties, "$defs": definitions}
+    form: Schema = {"type": "object", "properties": {}}
+    for name, field in fields.items():
+        form["properties"][name] = {k: v for k, v in field.items() if k not in _DEFINITIONS}
+        for key in field.keys() & _DEFINITIONS:
+            form[key] = {**form.get(key, {}), **field[key]}
     return {**form, "required": list(fields)} if required else form
+
+
+def check_form(form: Schema) -> None:
+    """Raises for a form that nobody could fill in."""
+    _Validator.check_schema(form, format_checker=None)
+    for reference in _references(form):
+        try:
+            _lookup(form, reference)
+        except Unresolvable:
+            raise ValueError(f"the schema refers to {reference}, which is not in it") from None
 
 
 def inputs(form: Schema) -> list[Input]:
@@ -67,10 +94,11 @@ def resolve(form: Schema, part: Any) -> Schema:
     """Follow references within the form."""
     part = part if isinstance(part, dict) else {}
     for _ in range(20):  # references can loop
-        name = str(part.get("$ref", "")).removeprefix("#/$defs/")
-        if name not in form.get("$defs", {}):
+        if "$ref" not in part:
             break
-        part = {**form["$defs"][name], **{k: v for k, v in part.items() if k != "$ref"}}
+        target = _lookup(form, part["$ref"])
+        own = {k: v for k, v in part.items() if k != "$ref"}
+        part = {**target, **own} if isinstance(target, dict) else own
     return dict(part)
 
 
@@ -91,13 +119,17 @@ def check(form: Schema, values: Values, *, partial: bool = False) -> Values:
             continue
         if field.required:
             problems[name] = "Is required."
+        elif name in form.get("required", ()):
+            result[name] = None if field.nullable else []
         elif field.schema.get("default") is not None:
             result[name] = field.schema["default"]
-    whole = {key: form[key] for key in ("properties", "$defs") if key in form} if partial else form
-    # An empty registry, or a reference to an address would be fetched.
-    validator = Draft202012Validator(
-        _exact(whole), format_checker=Draft202012Validator.FORMAT_CHECKER, registry=Registry()
+    whole = (
+        {key: form[key] for key in ("properties", *_DEFINITIONS) if key in form}
+        if partial
+        else form
     )
+    # An empty registry, or a reference to an address would be fetched.
+    validator = _Validator(_exact(whole), format_checker=_format_checker, registry=Registry())
     for fault in validator.iter_errors(_exact(result)):
         if fault.path or not problems:
             name = str(fault.path[0]) if fault.path else next(iter(fields))
@@ -105,6 +137,15 @@ def check(form: Schema, values: Values, *, partial: bool = False) -> Values:
     if problems:
         raise BadValues(problems)
     return result
+
+
+def advice(field: Input) -> str:
+    """The field's format and bounds, in words."""
+    limits = _exact({rule: field.schema[rule] for rule in _BOUNDS if rule in field.schema})
+    parts = [_BOUNDS[rule].format(n) for rule, n in limits.items() if abs(n) < _NO_REAL_BOUND]
+    form = _FORMATS.get(field.schema.get("format", "")) if field.kind == "text" else None
+    text = ", ".join(filter(None, [form, *parts]))
+    return text[:1].upper() + text[1:]
 
 
 def check_storable(values: Values) -> None:
@@ -133,6 +174,33 @@ def read_json(text: str) -> Any:
     return json.loads(text, parse_constant=refuse, parse_float=finite)
 
 
+def _lookup(form: Schema, reference: str) -> Any:
+    resolver = Registry[Any]().resolver_with_root(DRAFT202012.create_resource(form))
+    return resolver.lookup(reference).contents
+
+
+def _references(part: Any) -> Iterator[str]:
+    if isinstance(part, dict) and "$ref" in part:
+        yield part["$ref"]
+    for inner in DRAFT202012.subresources_of(part):
+        yield from _references(inner)
+
+
+def _pattern(validator: Any, pattern: str, value: Any, schema: Schema) -> Iterator[ValidationError]:
+    with contextlib.suppress(re.error):  # pydantic knows more syntax, and checks the answer itself
+        yield from Draft202012Validator.VALIDATORS["pattern"](validator, pattern, value, schema)
+
+
+def _parses(parse: Callable[[str], object]) -> Callable[[object], bool]:
+    return lambda value: not isinstance(value, str) or bool(parse(value))
+
+
+_Validator = extend(Draft202012Validator, {"pattern": _pattern})  # type: ignore[no-untyped-call]
+_format_checker = FormatChecker(["date", "email", "uuid"])
+_format_checker.checks("date-time", ValueError)(_parses(datetime.fromisoformat))
+_format_checker.checks("time", ValueError)(_parses(time.fromisoformat))
+
+
 def _input(form: Schema, name: str, part: Any, required: bool) -> Input:
     part = resolve(form, part)
     branches = [resolve(form, branch) for branch in part.get("anyOf", part.get("oneOf", []))]
@@ -153,7 +221,8 @@ def _input(form: Schema, name: str, part: Any, required: bool) -> Input:
         kind = "date" if part.get("format") == "date" else "text"
     elif part.get("type") in ("number", "integer"):
         kind = part["type"]
-    return Input(name, kind, required, part, options, nullable)
+    may_be_empty = nullable or (kind == "choices" and not part.get("minItems"))
+    return Input(name, kind, required and not may_be_empty, part, options, nullable)
 
 
 def _options(part: Schema) -> tuple[Any, ...]:
@@ -195,14 +264,23 @@ def _explain(fault: ValidationError) -> str:
         return _explain(fault.context[0])
     rule, limit = str(fault.validator), fault.validator_value
     where = ".".join(map(str, list(fault.absolute_path)[1:]))
-    if rule in BOUNDS:
-        problem = f"Must be {BOUNDS[rule].format(limit)}."
+    if rule in _BOUNDS:
+        problem = (
+            f"Must {'have' if rule.endswith('Items') else 'be'} {_BOUNDS[rule].format(limit)}."
+        )
+    elif rule == "format":
+        problem = f"Must be {_FORMATS[str(limit)]}."
+    elif rule == "enum":
+        problem = f"Must be one of {_listed(limit)[1:].removesuffix(']')}."
     elif rule == "type":
         problem = f"Must be {_TYPES.get(str(limit), limit)}."
     elif rule in ("required", "additionalProperties"):
         problem = f"{fault.message}."
     else:
-        problem = (
-            f"Does not fit {rule}: {json.dumps(limit, default=str, ensure_ascii=False)[:200]}."
-        )
+        problem = f"Does not fit {rule}: {_listed(limit)}."
     return f"{where}: {problem}" if where else problem
+
+
+def _listed(limit: Any) -> str:
+    text = json.dumps(limit, default=float, ensure_ascii=False)
+    return text if len(text) <= 200 else f"{text[:200]}…"

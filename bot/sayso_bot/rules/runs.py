@@ -34,14 +34,6 @@ class Outcome:
     follow_ups: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
-def begin(case: Case) -> None:
-    """Stored before the graph runs, so that a crash leaves a trace."""
-    case.open_runs += 1
-    case.begun = True
-    if case.ready:
-        case.sent = case.ready[0].pause.key
-
-
 def record(case: Case, policy: Policy, answered: list[int], run: Outcome, now: datetime) -> None:
     """`answered` holds the numbers of the questions whose answer the run set out to give."""
     case.open_runs = 0

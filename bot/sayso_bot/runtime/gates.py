@@ -53,11 +53,13 @@ async def gate_at(
     )
 
 
-async def was_passed(saver: RunSaver, pause: Pause) -> bool:
+async def was_passed(saver: RunSaver, pause: Pause, *, edited: bool) -> bool:
     gate = Task("", pause.checkpoint, "")
     later = await internals.children(saver, saver.thread_id, gate)
+    if edited:  # an edit is first stored as pending writes, which alone change nothing
+        return any(_EDIT_MARK in child for child in later)
     saved = await saver.aget_tuple(internals.at(saver.thread_id, gate))
-    moved_on = any(child["source"] == "loop" or _EDIT_MARK in child for child in later)
+    moved_on = any(child["source"] == "loop" for child in later)
     return moved_on or bool(saved and saved.pending_writes)
 
 

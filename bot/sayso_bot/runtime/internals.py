@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Generator, Iterable, Mapping, S
 from dataclasses import dataclass
 from typing import Any, cast
 
+from langchain_core.messages import AIMessage
 from langgraph._internal._constants import (
     CONFIG_KEY_STRICT_RESUME,
     INTERRUPT,
@@ -19,9 +20,11 @@ from langgraph.channels.base import BaseChannel
 from langgraph.checkpoint.base import CheckpointTuple
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.checkpoint.serde.jsonplus import _create_msgpack_ext_hook
+from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from langgraph.pregel._loop import PregelLoop
 from langgraph.pregel._task_status import CONTROL_WRITES
+from langgraph.store.postgres.aio import AsyncPostgresStore
 from langgraph.types import Send, _interrupt_id
 from langgraph_sdk.runtime import _ExecutionRuntime, _ReadRuntime
 
@@ -45,6 +48,19 @@ class _NothingToSave:
 # With durability "sync", LangGraph waits for this attribute after each step, but never sets it
 # in a subgraph compiled with checkpointer=False.
 PregelLoop._put_checkpoint_fut = _NothingToSave()  # type: ignore[assignment]
+
+
+class RunStore(AsyncPostgresStore):
+    """Its background task starts at first use, which most runs never make, and can be ended."""
+
+    def _ensure_task(self) -> None:
+        if hasattr(self, "conn"):  # not yet, in the constructor
+            super()._ensure_task()
+
+    def close(self) -> None:
+        self.conn = cast(Any, None)
+        if self._task:
+            self._task.cancel()
 
 
 @dataclass(frozen=True)
@@ -83,6 +99,11 @@ def question_number(task: Task, node: str, interrupt_id: str, answers: int) -> i
     return next(own, None)
 
 
+def caller_of(namespace: str) -> list[str]:
+    """The tasks in a namespace, without the numbers that tell a task's calls apart."""
+    return [part for part in namespace.split("|") if not part.isdigit()]
+
+
 def sends_in(saved: CheckpointTuple) -> Sequence[Send]:
     sends: Sequence[Send] = saved.checkpoint["channel_values"].get(TASKS, ())
     return sends
@@ -99,15 +120,23 @@ def missing_node(
     return next((send.node for send in sends_in(saved) if send.node not in nodes), None)
 
 
-def graph_that_is_loading() -> tuple[Container[str], Container[str]] | None:
-    """The nodes and channels of the run that is calling the checkpointer now.
+@dataclass(frozen=True)
+class Loading:
+    nodes: Container[str]
+    channels: Container[str]
+    nested_breakpoint: bool
+
+
+def graph_that_is_loading() -> Loading | None:
+    """The graph whose run is calling the checkpointer now.
 
     Only the call stack shows this for a subgraph that a tool or a function invokes.
     """
     frame = sys._getframe(1)
     for _ in range(3):
         if isinstance(loop := frame.f_locals.get("self"), PregelLoop):
-            return loop.nodes, loop.specs
+            gated = bool(loop.interrupt_before or loop.interrupt_after)
+            return Loading(loop.nodes, loop.specs, gated and loop.is_nested)
         frame = frame.f_back or frame
     return None
 
@@ -150,6 +179,18 @@ async def node_of(saver: AsyncPostgresSaver, thread_id: str, holder: Holder) -> 
     saved = await saver.aget_tuple(at(thread_id, holder.task))
     assert sent and saved
     return sends_in(saved)[int(sent[1])].node, direct
+
+
+async def calls_sharing(saver: AsyncPostgresSaver, thread_id: str, task: Task, node: Any) -> int:
+    """How many tool calls run side by side in this task, if `node` is a ToolNode."""
+    if not isinstance(node, ToolNode):
+        return 0
+    saved = await saver.aget_tuple(at(thread_id, task))
+    if saved is None or sends_in(saved):  # each Send is a task of its own
+        return 0
+    state = saved.checkpoint["channel_values"]
+    messages = reversed(state.get(node._messages_key, ()))
+    return next((len(m.tool_calls) for m in messages if isinstance(m, AIMessage)), 0)
 
 
 async def was_answered(saver: AsyncPostgresSaver, thread_id: str, pause: Pause) -> bool:

@@ -64,7 +64,7 @@ class LoadedGraph:
                 made = made.compile()
             if not isinstance(made, Pregel):
                 raise SetupError(
-                    f"{self.config.graph} gives a {type(made).__name__}. "
+                    f"{self.config.graph} is not a graph, but {type(made).__name__}. "
                     "Name a compiled graph, a StateGraph, or a function that returns one."
                 )
             yield made
@@ -96,6 +96,11 @@ class LoadedGraph:
                 raise SetupError(f"the graph has no node {name}. Did you mean {', '.join(close)}?")
             graph = graph.nodes[name].bound
         self._check_keys(iter(editable))
+        if editable and self.config.durability == "exit":
+            raise SetupError(
+                'durability "exit" keeps no record of the node that ran last, so an edit at a '
+                'breakpoint could lose the graph\'s route. Use "sync" or "async", or drop editable.'
+            )
 
     def _check_keys(self, keys: Iterator[str]) -> None:
         known = self.shape.stream_channels_asis
@@ -107,7 +112,7 @@ class LoadedGraph:
     def _blame(self, key: str) -> Iterator[None]:
         try:
             yield
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             cause = str(error) if isinstance(error, SetupError) else describe(error)
             raise SetupError(f"graphs.{self.name}.{key}: {cause}") from None
 

@@ -32,6 +32,7 @@ class Position:
     waiting: list[Waiting] = field(default_factory=list)
     idle: list[str] = field(default_factory=list)  # nodes that can run without anyone's answer
     broken: str | None = None  # why the thread cannot go on safely
+    stumbled: str | None = None  # a node that raised after its answer, which a caller caught
 
     def find(self, pause: Pause) -> Waiting | None:
         return next((w for w in self.waiting if w.pause.key == pause.key), None)
@@ -52,7 +53,7 @@ async def look(
     if node := internals.missing_node(graph.nodes, graph.channels, position.head):
         position.broken = node_is_gone(node)
         return position
-    finder = _Finder(position, saver, config, applied, withdrawn)
+    finder = _Finder(position, graph, saver, config, applied, withdrawn)
     for task in state.tasks:
         await finder.visit(task)
     if state.tasks and not state.next:  # every task has finished, and the step was not saved
@@ -67,6 +68,7 @@ async def look(
 @dataclass
 class _Finder:
     position: Position
+    graph: Graph
     saver: RunSaver
     config: GraphConfig
     applied: Collection[str]
@@ -106,8 +108,11 @@ class _Finder:
             name, direct = await internals.node_of(self.saver, self.saver.thread_id, inner)
             number = internals.question_number(inner.task, name, asked.id, answers)
             number = number if direct else answers  # an @task's name is not stored
-            parents = (part.partition(":")[0] for part in inner.task.namespace.split("|"))
-            node = "/".join([*(p for p in parents if p and not p.isdigit()), name])
+            callers = filter(None, internals.caller_of(inner.task.namespace))
+            node = "/".join([*(caller.partition(":")[0] for caller in callers), name])
+            if any(self._is_failed_attempt(other, inner) for other in self._holders):
+                self.position.stumbled = node
+                return None
         if number is None and asked.id not in self.withdrawn:
             self.position.broken = (
                 f"Node {node} asks from a subgraph that keeps no checkpoints, so no answer could "
@@ -115,6 +120,13 @@ class _Finder:
             )
         if number != answers:
             return None
+        saver, code = self.saver, _code_of(self.graph, node)
+        if (calls := await internals.calls_sharing(saver, saver.thread_id, tasks[0], code)) > 1:
+            self.position.broken = (
+                f"Node {node} runs {calls} tool calls at once, and whichever of them asks first "
+                "would get the answer. Send each call to the node by itself, as create_agent "
+                "does, or bind the tools with parallel_tool_calls=False. Then restart the case."
+            )
         settings = self.config.nodes.get(node, _DEFAULT_NODE)
         # The node's settings count too: they decide what a button means.
         seen: list[Any] = [
@@ -131,3 +143,21 @@ class _Finder:
         )
         schema = asked.response_schema if isinstance(asked.response_schema, dict) else None
         return Waiting(pause, node, Raised(asked.value, schema, node, settings))
+
+    def _is_failed_attempt(self, other: Holder, asking: Holder) -> bool:
+        """A caller's retry starts a subgraph afresh, but a resume goes back to the first attempt.
+
+        So a no to the repeated question would not stop the yes that the first one holds.
+        """
+        one, two = other.task.namespace, asking.task.namespace
+        same_call = one != two and internals.caller_of(one) == internals.caller_of(two)
+        return same_call and not other.finished and other.interrupt_ids <= set(self.applied)
+
+
+def _code_of(graph: Any, path: str) -> Any:
+    """What the node "parent/child" runs. None in a subgraph that cannot be seen from outside."""
+    name, _, rest = path.partition("/")
+    node = graph.nodes.get(name)
+    if node and rest:
+        return _code_of(node.subgraphs[0], rest) if node.subgraphs else None
+    return node and node.bound

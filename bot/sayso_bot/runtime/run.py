@@ -93,7 +93,8 @@ class _Run:
         if not hasattr(self, "graph"):
             return
         try:
-            if self.sent and not self.saver.derailed:
+            # Not `answer_taken` alone: the write that set it may be the one that failed.
+            if self.sent and (self.saver.answer_taken or not self.saver.derailed):
                 await self._note_if_taken()
             position = await self._look()
         except Exception as unreadable:
@@ -123,14 +124,24 @@ class _Run:
         except ValidationError as error:
             self._void(position, _not_accepted(error))
             return
-        # With "exit" nothing is written until the end, so there is nothing to watch on the way.
-        self.saver.expect(waiting.pause, resume, fence=self.loaded.config.durability != "exit")
+        self.saver.expect(waiting.pause, resume)
         self.sent = True
-        await self._invoke(Command(resume=resume), internals.STRICT_RESUME)
-        await self._note_if_taken()
+        # The saver can hold back only a run that waits for it, so this step is always "sync".
+        alone = self.loaded.config.durability != "sync"
+        await self._invoke(Command(resume=resume), internals.STRICT_RESUME, one_step=alone)
+        if self.saver.answer_taken:  # the run has returned, so that write is stored
+            self._note_applied(waiting.pause)
+        else:
+            await self._note_if_taken()
         position = await self._look()
-        if self.outcome.applied:
+        stepped = position.head and position.head.checkpoint["id"] != waiting.pause.checkpoint
+        if self.outcome.applied and alone and stepped:
+            await self._carry_on(position)
+        elif self.outcome.applied:
             self._settle(position)
+        elif position.find(waiting.pause):
+            self._stalled(waiting.node)
+            self.outcome.void = self.outcome.error
         else:  # a clean return proves nothing
             self._void(position, "The graph did not take the answer: its code has changed.")
 
@@ -142,8 +153,7 @@ class _Run:
             except ValidationError as error:
                 self._void(position, _not_accepted(error))
                 return
-        self.outcome.applied = True
-        self.applied.add(pause.key)
+        self._note_applied(pause)
         await self._carry_on(await self._look())
 
     async def _carry_on(self, position: Position) -> None:
@@ -168,14 +178,22 @@ class _Run:
         """The graph has gone as far as it can by itself."""
         if position.head is None or position.broken:
             self.outcome.error = position.broken or _DELETED
-        elif position.idle:
-            self.outcome.retryable = False  # a retry would walk through it
+        elif position.stumbled:
             self.outcome.error = (
-                f"Node {position.idle[0]} stopped without asking anything, most likely at a static "
-                "breakpoint in a subgraph that it calls. Call interrupt() there instead."
+                f"Node {position.stumbled} raised after its answer, and its caller began the "
+                "subgraph again. Retry carries on with that answer."
             )
+        elif position.idle:
+            self._stalled(position.idle[0])
         else:
             self.outcome.asks = []  # the report fills it in, redacted
+
+    def _stalled(self, node: str) -> None:
+        self.outcome.retryable = False  # a retry might walk through whatever stopped it
+        self.outcome.error = (
+            f"Node {node} stopped without asking anything new, most likely at a static "
+            "breakpoint in a subgraph that it calls. Call interrupt() there instead."
+        )
 
     def _void(self, position: Position, reason: str) -> None:
         """Nothing runs on the old answer: ask what the thread asks now, or fail."""
@@ -188,16 +206,18 @@ class _Run:
             self.outcome.error = reason
 
     async def _note_if_taken(self) -> None:
+        """From the tables alone."""
         pause, saver = self.answers[0].pause, self.saver
         if pause.gated:
-            taken = await gates.was_passed(saver, pause)
+            taken = await gates.was_passed(saver, pause, edited=bool(self.answers[0].edits))
         else:
-            taken = saver.answer_taken or await internals.was_answered(
-                saver, saver.thread_id, pause
-            )
+            taken = await internals.was_answered(saver, saver.thread_id, pause)
         if taken:
-            self.outcome.applied = True
-            self.applied.add(pause.key)
+            self._note_applied(pause)
+
+    def _note_applied(self, pause: Pause) -> None:
+        self.outcome.applied = True
+        self.applied.add(pause.key)
 
     async def _look(self) -> Position:
         withdrawn = {q.pause.key for q in self.case.this_epoch if q.status == "withdrawn"}
@@ -206,13 +226,16 @@ class _Run:
         )
         return self.position
 
-    async def _invoke(self, value: Any, extra: dict[str, Any] | None = None) -> None:
+    async def _invoke(
+        self, value: Any, extra: dict[str, Any] | None = None, *, one_step: bool = False
+    ) -> None:
         self.position = None
         await self.graph.ainvoke(
             value,
             self._config(extra),
             context=schemas.typed_context(self.graph, self.case.context),
-            durability=self.loaded.config.durability,
+            durability="sync" if one_step else self.loaded.config.durability,
+            interrupt_after="*" if one_step else None,
             control=self.control,
         )
 

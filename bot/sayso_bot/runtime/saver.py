@@ -12,13 +12,17 @@ from langgraph.checkpoint.base import (
 )
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.checkpoint.serde.base import SerializerProtocol
-from langgraph.store.postgres.aio import AsyncPostgresStore
 
 from sayso._host import Host, namespace
 from sayso_bot.rules.question import Pause
 from sayso_bot.runtime import internals
 from sayso_bot.runtime.batching import BatchingSaver
 from sayso_bot.store.database import Connection
+
+NESTED_BREAKPOINT = (
+    "A node calls a subgraph that has a static breakpoint, which cannot be told from a crash. "
+    "Call interrupt() in the subgraph's node instead."
+)
 
 
 class Derailed(Exception):
@@ -28,7 +32,7 @@ class Derailed(Exception):
 async def install(conn: Connection) -> None:
     """Create or upgrade LangGraph's own tables."""
     await AsyncPostgresSaver(cast(Any, conn)).setup()
-    await AsyncPostgresStore(cast(Any, conn)).setup()
+    await internals.RunStore(cast(Any, conn)).setup()
 
 
 def node_is_gone(node: str) -> str:
@@ -43,34 +47,34 @@ class RunSaver(BatchingSaver):
 
     def __init__(self, conn: Connection, serde: SerializerProtocol, thread_id: str) -> None:
         super().__init__(conn, serde)
-        store = AsyncPostgresStore(cast(Any, conn))
-        store.lock = self.lock  # two locks on one connection would interleave their pipelines
-        self.host = Host(serde, store)
+        self._store = internals.RunStore(cast(Any, conn))
+        self._store.lock = self.lock  # two locks on one connection would interleave their pipelines
+        self.host = Host(serde, self._store)
         self.thread_id = thread_id
         self.last_read: CheckpointTuple | None = None
         self.derailed: str | None = None
         self.answer_taken = False
         self._awaited: Pause | None = None
         self._resume: dict[str, Any] = {}
-        self._fenced = False
         self._queued: set[str] = set()
 
-    def expect(self, pause: Pause, resume: dict[str, Any], *, fence: bool) -> None:
-        """With `fence`, nothing past the pause is saved until the node has taken its answer."""
-        self._awaited, self._resume, self._fenced = pause, resume, fence
+    def expect(self, pause: Pause, resume: dict[str, Any]) -> None:
+        """Nothing past the pause is saved until the node has taken its answer."""
+        self._awaited, self._resume = pause, resume
 
     def close(self) -> None:
         """The connection goes on to other cases, so stray tasks of this run must lose it."""
-        self.conn = cast(Any, self.host.store).conn = cast(Any, None)
+        self.conn = cast(Any, None)
+        self._store.close()
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         graph = internals.graph_that_is_loading()
         saved = await super().aget_tuple(config)
         self.last_read = saved and internals.without_bare_answers(saved)
-        return self._check_nodes(graph, self.last_read)
+        return self._checked(graph, self.last_read)
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        return self._check_nodes(internals.graph_that_is_loading(), super().get_tuple(config))
+        return self._checked(internals.graph_that_is_loading(), super().get_tuple(config))
 
     async def aput_writes(
         self,
@@ -104,17 +108,25 @@ class RunSaver(BatchingSaver):
         return await super().aput(config, checkpoint, metadata, new_versions)
 
     def _went_past(self) -> None:
-        if self._fenced and not self.derailed:
+        if not self.derailed:
             self.derailed = (
                 "The node went on without taking the answer: it no longer asks this question, "
                 "or its error handler swallowed the answer. Nothing after that node was run."
             )
 
-    def _check_nodes(self, graph: Any, saved: CheckpointTuple | None) -> CheckpointTuple | None:
-        if graph and saved and (node := internals.missing_node(graph[0], graph[1], saved)):
+    def _checked(
+        self, graph: internals.Loading | None, saved: CheckpointTuple | None
+    ) -> CheckpointTuple | None:
+        """Stops a graph before its first step, if it could walk through a pause."""
+        if graph and graph.nested_breakpoint:
+            self.derailed = NESTED_BREAKPOINT
+        elif (
+            graph and saved and (node := internals.missing_node(graph.nodes, graph.channels, saved))
+        ):
             self.derailed = node_is_gone(node)
-            raise Derailed(self.derailed)
-        return saved
+        else:
+            return saved
+        raise Derailed(self.derailed)
 
     async def _before_write(self) -> None:
         if self.derailed:

@@ -46,7 +46,9 @@ class _AllowList(threading.local):
         installed = any(Path(file).is_relative_to(folder) for folder in _INSTALLED)
         if installed and module_name.partition(".")[0] != self.package:
             return False
-        kind = vars(module).get(name)
+        if name not in vars(module):  # a nested or local class, of which LangGraph builds nothing
+            return "__getattr__" not in vars(module)
+        kind = vars(module)[name]
         return isinstance(kind, type) and (
             issubclass(kind, BaseModel | Enum)
             or dataclasses.is_dataclass(kind)

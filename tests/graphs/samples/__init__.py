@@ -31,6 +31,17 @@ def done(case):
     return list(_ledger[case["thread_id"]])
 
 
+def failing(times=1):
+    """A function that raises on its first calls."""
+    failures = iter(range(times))
+
+    def stumble():
+        if next(failures, None) is not None:
+            raise ConnectionError("the bank is down")
+
+    return stumble
+
+
 def forget():
     _ledger.clear()
 

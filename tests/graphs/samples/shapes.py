@@ -203,8 +203,6 @@ IN_TURN = [
     *(subgraph, subgraph_with_memory, subgraph_of_one_node, called_subgraph, subgraph_called_twice),
     *(node_then_its_subgraph, subgraph_then_its_node, beside_a_subgraph_without_checkpoints),
     *(functional, functional_tasks, functional_task_that_asks_twice, tasks_in_a_node),
+    functional_parallel_tasks,  # their caller stops at the first that asks
 ]
-SIDE_BY_SIDE = [
-    *(parallel, sends, nested_parallel, parallel_subgraphs, sent_subgraphs),
-    functional_parallel_tasks,
-]
+SIDE_BY_SIDE = [parallel, sends, nested_parallel, parallel_subgraphs, sent_subgraphs]

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from jsonschema import Draft202012Validator
-
 from sayso._plain import plain
 from sayso_bot.rules import forms
 from sayso_bot.rules.question import Prompt, Question, Schema
@@ -21,8 +19,9 @@ def read(raised: Raised) -> list[Prompt] | None:
     if _is_boolean(raised.schema):
         return [Prompt(title=title, requested=fields, actions=["approve", "reject"])]
     schema = plain(raised.schema)
-    Draft202012Validator.check_schema(schema)
+    forms.check_form(schema)
     form = _fields_of(schema) or forms.form_of({_WHOLE: schema}, required=True)
+    forms.check_form(form)  # a reference may not have survived the wrapping
     return [Prompt(title=title, requested=fields, actions=["reply"], reply_form=form)]
 
 

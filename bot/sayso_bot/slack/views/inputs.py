@@ -50,9 +50,8 @@ def element(field: Input, value: Any) -> Block:
 
 
 def hint(field: Input) -> str:
-    bounds = [t.format(field.schema[key]) for key, t in forms.BOUNDS.items() if key in field.schema]
     parts = [str(field.schema.get("description", "")).rstrip(".")]
-    parts += [", ".join(bounds).capitalize(), "Written as JSON" if field.kind == "json" else ""]
+    parts += [forms.advice(field), "Written as JSON" if field.kind == "json" else ""]
     return ". ".join(filter(None, parts))
 
 
@@ -69,7 +68,7 @@ def read(field: Input, state: Block, before: Any) -> Any:
     if field.kind == "choices":
         chosen = [field.options[int(o["value"])] for o in state.get("selected_options") or ()]
         same = isinstance(before, list) and sorted(map(str, before)) == sorted(map(str, chosen))
-        return before if same else chosen if chosen or before or field.required else BLANK
+        return before if same else chosen if chosen or before else BLANK
     if field.kind == "choice":
         option = state.get("selected_option")
         return field.options[int(option["value"])] if option else BLANK
@@ -78,7 +77,7 @@ def read(field: Input, state: Block, before: Any) -> Any:
     if before is not None and text.strip() == as_text(field, before).strip():
         return before
     if not text.strip():
-        return BLANK
+        return None if field.nullable and before is not None else BLANK
     if field.kind != "json":
         return text
     try:
