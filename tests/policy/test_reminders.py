@@ -141,6 +141,21 @@ def test_fifty_stale_questions_on_two_bots_after_a_day_down_are_one_digest_each(
     assert (len(cards), [r for card in cards for r in bot.slack.replies(card)]) == (50, [])
 
 
+def test_a_batch_that_falls_due_bit_by_bit_is_two_digests_and_not_a_stream(serve):
+    bot = serve(approvers=[ANA], remind_every="1w", escalate_after="4h", escalate_to=[HEAD])
+    for number in range(1, 7):
+        refund(bot, f"R-{number}")
+        bot.advance_clock("30s")
+    bot.advance_clock("3h 57m 30s")
+    for _ in range(4):
+        bot.advance_clock("30s")
+    decide(bot, "R-5", "reject")
+    bot.advance_clock("5m")
+    for person in ANA, HEAD:
+        first, second = map(named_in, bot.slack.dms(person))
+        assert first + second == ["R-1", "R-2", "R-3", "R-4", "R-6"]
+
+
 def test_two_bots_nudge_once_and_take_one_decision_from_a_storm_of_clicks(serve):
     bot = serve()
     refund(bot)

@@ -17,7 +17,7 @@ async def remind(desk: Desk) -> None:
     async with desk.pool.connection() as conn:
         first = await nudges.next_due(conn)
         due = bool(first and first <= now)
-        if not due and not await nudges.any_gathered(conn):
+        if not due and not await nudges.any_to_take(conn, now):
             return
         soon = now + reminders.TOGETHER
         sections = [s for s in await nudges.due_sections(conn, soon) if s in desk.sections]
@@ -34,7 +34,8 @@ async def remind(desk: Desk) -> None:
 async def _dispatch(desk: Desk) -> None:
     """One due item is a nudge in its card's thread. Several are one digest."""
     async with desk.pool.connection() as conn, conn.transaction():
-        due = await nudges.take(conn, desk.clock.now(), DIGEST_LENGTH)
+        now = desk.clock.now()
+        due = await nudges.take(conn, now, DIGEST_LENGTH)
         threads: dict[tuple[str, int], list[str]] = {}
         jobs: list[Job] = []
         for recipient, (total, items) in due.items():
@@ -43,6 +44,8 @@ async def _dispatch(desk: Desk) -> None:
             # Those to whom something escalates may not be in the channel.
             if total > 1 or (items[0].escalation and is_person(recipient)):
                 jobs.append(digest(recipient, [(n.case_id, n.number) for n in items], total))
+        quiet = reminders.quiet_after_digest(desk.sections.values())
+        await nudges.hold(conn, [job.args["to"] for job in jobs], now + quiet)
         for (case_id, number), recipients in threads.items():
             jobs.append(Job("nudge", {"case_id": case_id, "number": number, "to": recipients}))
         for case_id, number in sorted(

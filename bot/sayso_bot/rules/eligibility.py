@@ -33,7 +33,8 @@ def names_for(question: Question, policy: Policy, names: frozenset[str]) -> froz
 def fills_a_seat(question: Question, policy: Policy, names: frozenset[str]) -> bool:
     seats, names = seats_of(question, policy), names_for(question, policy, names)
     voters = [vote.names for vote in question.votes]
-    if not unfilled(seats, voters):  # a quorum was lowered; a person confirms, the deploy does not
+    # With no seat left, a quorum was lowered. Then a person confirms; the deploy does not.
+    if not voters or not unfilled(seats, voters):
         return any(row.fit(names) for row in seats)
     return all(vote.by not in names for vote in question.votes) and helps(seats, voters, names)
 

@@ -1,5 +1,6 @@
 """When people are nudged and when a wait escalates. Time never decides."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -13,6 +14,7 @@ from sayso_bot.rules.question import Chase, Question
 SNOOZE = timedelta(days=1)
 # What falls due this close together goes out together, in one digest.
 TOGETHER = timedelta(seconds=3)
+_LONGEST_QUIET = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ def remind(case: Case, policy: Policy, members: Members, now: datetime) -> list[
         chase.reminders += 1
         nudges += _nudges(case, question, chase, policy, members, now)
     return nudges
+
+
+def quiet_after_digest(policies: Iterable[Policy]) -> timedelta:
+    """Cases that were started over a minute fall due over a minute. That is not twenty digests."""
+    return min([_LONGEST_QUIET, *(policy.remind_every / 4 for policy in policies)])
 
 
 def follow_policy(case: Case, policy: Policy, now: datetime) -> None:

@@ -9,6 +9,8 @@ from pydantic_core import to_json
 from sayso_bot.rules.reminders import Nudge
 from sayso_bot.store.database import Connection, rows, value
 
+_NOT_HELD = "recipient not in (select recipient from sayso.digests where quiet_until > %(now)s)"
+
 
 async def next_due(conn: Connection) -> datetime | None:
     moment: datetime | None = await value(conn, "select min(due_at) from sayso.cases")
@@ -34,24 +36,33 @@ async def gather(conn: Connection, nudges: Sequence[Nudge]) -> None:
 
 
 async def take(conn: Connection, now: datetime, most: int) -> dict[str, tuple[int, list[Nudge]]]:
-    """Empty the table. Per recipient: how many are due, and the oldest of them."""
-    sql = """with taken as (delete from sayso.nudges returning *),
+    """All that are not held. Per recipient: how many are due, and the oldest of them."""
+    sql = f"""with taken as (delete from sayso.nudges where {_NOT_HELD} returning *),
         ranked as (
             select *, count(*) over (partition by recipient) total, row_number() over (
                 partition by recipient order by escalation desc, since, case_id, number) rank
-            from taken where escalation or not exists (
-                select from sayso.snoozes where person = recipient and until > %s))
+            from taken
+            where exists (select from sayso.cases where id = case_id and due_at is not null)
+              and (escalation or not exists (
+                select from sayso.snoozes where person = recipient and until > %(now)s)))
         select total, recipient, case_id, number, since, escalation from ranked
-        where rank <= %s order by since, case_id, number"""
+        where rank <= %(most)s order by since, case_id, number"""
     due: dict[str, tuple[int, list[Nudge]]] = {}
-    for total, *fields in await rows(conn, sql, [now, most]):
+    for total, *fields in await rows(conn, sql, {"now": now, "most": most}):
         nudge = Nudge(*fields)
         due.setdefault(nudge.recipient, (total, []))[1].append(nudge)
     return due
 
 
-async def any_gathered(conn: Connection) -> bool:
-    return bool(await value(conn, "select exists (select from sayso.nudges)"))
+async def any_to_take(conn: Connection, now: datetime) -> bool:
+    sql = f"select exists (select from sayso.nudges where {_NOT_HELD})"
+    return bool(await value(conn, sql, {"now": now}))
+
+
+async def hold(conn: Connection, recipients: Collection[str], until: datetime) -> None:
+    sql = """insert into sayso.digests select unnest(%s::text[]), %s
+        on conflict (recipient) do update set quiet_until = excluded.quiet_until"""
+    await conn.execute(sql, [list(recipients), until])
 
 
 async def snooze(conn: Connection, person: str, until: datetime) -> None:

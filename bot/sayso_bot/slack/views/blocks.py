@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from sayso_bot.rules.ids import ANYONE, is_group
@@ -12,7 +13,6 @@ from sayso_bot.rules.ids import ANYONE, is_group
 Block = dict[str, Any]
 Message = dict[str, Any]
 
-_UNUSUAL = re.compile(r"[^\x20-\x7e\n\t]")
 # Letters and marks that draw nothing.
 _BLANK = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\uffa0\ufe00-\ufe0e\U000e0100-\U000e01ef]"
@@ -21,13 +21,10 @@ _BLANK = re.compile(
 
 def visible(text: str, *, one_line: bool = False) -> str:
     """With invisible and direction-changing characters spelt out."""
-
-    def spelt(found: re.Match[str]) -> str:
-        category = unicodedata.category(found[0])
-        hidden = category in ("Cc", "Cf", "Cs", "Zl", "Zp") or _BLANK.match(found[0])
-        return f"⟨U+{ord(found[0]):04X}⟩" if hidden else found[0]
-
-    text = _UNUSUAL.sub(spelt, text.replace("\r\n", "\n"))
+    text = text.replace("\r\n", "\n")
+    # Each distinct character once: a payload can be a megabyte, and this loop also acks clicks.
+    if hidden := [character for character in set(text) if _is_hidden(character)]:
+        text = text.translate({ord(each): f"⟨U+{ord(each):04X}⟩" for each in hidden})
     return text.replace("\n", "⏎") if one_line else text
 
 
@@ -156,6 +153,12 @@ def fitting(elements: Sequence[Block], budget: int, rest: str) -> list[Block]:
         if budget < 0:
             return [*elements[:count], line(leaf(rest.format(len(elements) - count), italic=True))]
     return list(elements)
+
+
+@lru_cache(maxsize=4096)
+def _is_hidden(character: str) -> bool:
+    draws_nothing = unicodedata.category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    return character not in "\n\t" and (draws_nothing or bool(_BLANK.match(character)))
 
 
 def _mention(name: str) -> str:

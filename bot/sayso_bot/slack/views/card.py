@@ -2,6 +2,7 @@
 
 from sayso_bot.rules import eligibility
 from sayso_bot.rules.case import OWN_CARD, Case
+from sayso_bot.rules.durations import counted
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Action, Question
 from sayso_bot.rules.seats import Seats, helps
@@ -23,6 +24,7 @@ from sayso_bot.slack.views.blocks import (
     message,
     rich,
     section,
+    short,
     size,
     when,
 )
@@ -30,7 +32,7 @@ from sayso_bot.slack.views.target import Target
 
 # Of JSON. Slack's limit for a whole message is not documented, and reports put it near 11,000.
 ROOM_FOR_FIELDS = 4200
-_MOST_SEAT_LINES = 5
+_ROOM_FOR_SEATS = 1000  # of a section's 3,000 characters; one more line and two notes follow
 
 
 def card(case: Case, number: int, policy: Policy, room: int = ROOM_FOR_FIELDS) -> Message:
@@ -91,14 +93,15 @@ def _needed(case: Case, question: Question, policy: Policy) -> Block:
     """Whom it needs, and why."""
     wanted = eligibility.waiting_for(case, question, policy)
     rows = _open_seats(question, policy)
-    lines = []
-    for row in rows[:_MOST_SEAT_LINES]:
+    lines: list[str] = []
+    for row in rows:
+        if sum(map(len, lines)) > _ROOM_FOR_SEATS:
+            lines.append(f"…and the approvers of {counted(len(rows) - len(lines), 'more rule')}")
+            break
         names = [name for name in row.approvers if name in wanted] or list(row.approvers)
-        why = f", because {escape(clip(row.why, 100))}" if row.why else ""
+        why = f", because {escape(short(row.why, 100))}" if row.why else ""
         count = f"{row.count} of " if row.count > 1 or len(rows) > 1 else ""
         lines.append(f"*Waiting for* {count}{mentions(names, last=' or ')}{why}")
-    if len(rows) > _MOST_SEAT_LINES:
-        lines.append(f"…and the seats of {len(rows) - _MOST_SEAT_LINES} more rules")
     if question.chase.unfillable:
         lines.append("*Too few of them can decide this.* Someone must be added to the approvers.")
     if question.chase.escalated:
