@@ -31,6 +31,7 @@ class Forked:
         context.set_forkserver_preload(["sayso_bot.cli.process", "langchain.agents", __name__])
         self._process = context.Process(target=_main, args=(args, folder, env, log_path, prepare))
         self._process.start()
+        self.pid = self._process.pid
 
     def poll(self):
         return self._process.exitcode
@@ -41,7 +42,7 @@ class Forked:
 
     def send_signal(self, number):
         if self.poll() is None:
-            os.kill(self._process.pid, number)
+            os.kill(self.pid, number)
 
 
 def _main(args, folder, env, log_path, prepare):

@@ -3,10 +3,18 @@ from pathlib import Path
 
 import pytest
 
+from sayso_bot.store.private import throwaway_cluster
 from tests.processes import Fleet
 from tests.support import ANA, BEN, CHANNEL
 
-pytest.register_assert_rewrite("tests.faults.matrix")
+pytest.register_assert_rewrite("tests.faults.matrix", "tests.faults.driving")
+
+
+@pytest.fixture
+def own_cluster():
+    """A Postgres that the test may stop."""
+    with throwaway_cluster() as cluster:
+        yield cluster
 
 
 @pytest.fixture

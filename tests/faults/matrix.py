@@ -112,8 +112,8 @@ class Matrix:
         return None
 
     def _is_open(self, key):
-        query = "select from sayso.questions where case_id = %s and number = %s and status = 'open'"
-        return bool(sql(self.bot.database_url, query, key))
+        query = "select status from sayso.questions where case_id = %s and number = %s"
+        return sql(self.bot.database_url, query, key) == [("open",)]
 
     def _label(self, case, node, title):
         if title == _UNKNOWN:  # the person looks into the ledger, as the card tells them to
@@ -187,7 +187,8 @@ class Matrix:
             assert cards[case, number], f"{case} has no card {number}"
             for card in cards[case, number]:
                 assert card.buttons == []
-                assert _HEADINGS.get(action, "It happened") in card.text or "again”" in card.text
+                verdict = "Answered" if _UNKNOWN in card.text else _HEADINGS[action]
+                assert card.text.partition("\n")[0].partition(" “")[0] == verdict
                 assert card.ts not in known or "the graph has ended" in card.text
 
     def _click_duplicate(self, case, card):
@@ -203,7 +204,7 @@ class Matrix:
         self._check_case(case)
 
 
-_SESSIONS = """select from pg_stat_activity
+_SESSIONS = """select pid from pg_stat_activity
     where datname = current_database() and application_name like 'sayso%'"""
 
 

@@ -9,6 +9,7 @@ import os
 import secrets
 import signal
 import sys
+import tempfile
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Iterator, Mapping
@@ -91,7 +92,9 @@ def demo(port: int | None, browser: bool) -> None:
                 ).start()
             yield
 
-    with _process(), throwaway_database() as url:
+    lessons = tempfile.TemporaryDirectory(prefix="sayso-lessons-")
+    with _process(), throwaway_database() as url, lessons as media:
+        os.environ["SAYSO_LESSON_DIR"] = media
         _until_stopped(session(app.Setup(config, graphs, url, keys, listener)))
 
 
@@ -129,6 +132,7 @@ def _until_stopped(session: AbstractAsyncContextManager[Any]) -> None:
         with contextlib.suppress(asyncio.CancelledError):
             async with session:
                 gc.freeze()  # what is loaded by now stays, and need not be scanned again
+                gc.set_threshold(20_000, 20, 20)  # the default took a seventh of a case's time
                 try:
                     await asyncio.Event().wait()
                 except asyncio.CancelledError:

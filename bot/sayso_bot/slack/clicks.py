@@ -115,7 +115,8 @@ class Clicks:
             if refusal.code == "already_decided":
                 self._later(self._adopt_card(body, target))
             raise
-        self._later(self._adopt_card(body, target))
+        if body["container"].get("message_ts") not in self._gateway.stored_cards:
+            self._later(self._adopt_card(body, target))
 
     async def _open(self, body: Body, caller: Caller, target: Target, ballot: Ballot) -> None:
         question = await deciding.question_for(self._desk, target.case_id, caller, ballot)

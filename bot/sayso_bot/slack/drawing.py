@@ -108,6 +108,7 @@ class _Drawing:
         drawn = hashlib.sha256(json.dumps(message).encode()).hexdigest()
         if copy.ts and copy.drawn == drawn:
             return
+        is_new = not copy.ts
         try:
             copy = await self._send(copy, message)
         except SlackFault as fault:
@@ -119,6 +120,8 @@ class _Drawing:
                 raise
             copy = await self._send(copy, self._message(copy, room=0))
         await self._keep(replace(copy, drawn=drawn, trouble=None))
+        if is_new and copy.ts:
+            self.gateway.stored_cards.append(copy.ts)
 
     def _channel_was_changed(self, copy: Card) -> bool:
         return bool(copy.ts) and not copy.recipient and copy.channel != self.policy.channel

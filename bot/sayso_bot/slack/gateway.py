@@ -1,5 +1,6 @@
 """Every call to Slack's Web API."""
 
+from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,6 +67,8 @@ class Gateway:
         )
         self._workspace: Workspace | None = None
         self.token_refused = False
+        # The `ts` of cards that this process has lately posted and stored: no strays, then.
+        self.stored_cards: deque[str] = deque(maxlen=1000)
 
     async def close(self) -> None:
         await self._session.close()
