@@ -66,11 +66,12 @@ async def main(port: int) -> None:
         interrupt_id, thread_id = body["actions"][0]["value"].split()
         state = await run(Command(resume={interrupt_id: True}), thread_id)
         ts = body["container"]["message_ts"]
-        await slack.chat_update(channel=CHANNEL, ts=ts, text=f"Done: paid {state['paid']}")
+        await slack.chat_update(channel=CHANNEL, ts=ts, text=f"Closed: paid {state['paid']}")
 
     handler = AsyncSocketModeHandler(bolt, os.environ["SLACK_APP_TOKEN"], web_client=slack)
     await handler.connect_async()
     gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
     await uvicorn.Server(
         uvicorn.Config(api, port=port, log_level="warning", lifespan="off")
     ).serve()
