@@ -2,8 +2,9 @@
 
 from langgraph.types import interrupt
 
+import sayso
 from tests.policy.support import one_node
-from tests.support import ANA, BEN, DANA, answer, refund
+from tests.support import ANA, BEN, DANA, answer, reference, refund
 
 
 def test_the_first_line_says_how_it_ended(serve):
@@ -49,3 +50,12 @@ def test_a_failure_is_told_once_and_then_the_end(serve):
     failed, done = bot.slack.dms(DANA)
     assert ("has failed" in failed.text, "RuntimeError: down" in failed.text) == (True, True)
     assert ("was approved" in done.text, "Executed: sent: 3" in done.text) == (True, True)
+
+
+def test_a_follow_up_is_told_as_part_of_the_request(serve):
+    delivery = reference(one_node(lambda state: state))
+    bot = serve(one_node(lambda state: {"next": sayso.follow_up(delivery, {})}))
+    bot.start("g", {}, id="P-1", requester=DANA)
+    told = sorted(message.text.splitlines()[0] for message in bot.slack.dms(DANA))
+    assert told[0].endswith("of your request P-1 is done.")
+    assert told[1:] == ["Your request P-1 is done."]

@@ -87,6 +87,7 @@ def test_what_is_too_large_for_a_card_is_approved_in_review(serve):
 
     modal = bot.click(card, "Review", user=ANA).modal
     assert "".join(preformatted(modal)) == body
+    assert {part[-1] for part in preformatted(modal)} == {"\n"}
     assert (modal.submit_label, question(bot, "C-1")["votes"]) == ("Approve", [])
     bot.submit({"Reason": "&<>" * 1000}, user=ANA)
     assert (bot.case("C-1")["values"], card.buttons) == ({"answer": True}, [])

@@ -18,7 +18,8 @@ _NOT_A_QUANTITY = {"id", "no", "number", "code", "year"}
 _VERBATIM = re.compile(r"(?i)(^|_)(sql|query|statement|body|code|script|command|diff|html)$")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d{1,6})?(Z|[+-]\d\d:\d\d)?)?")
 _LONGEST_INLINE = 200
-_CHUNK = 2500
+# Up to 2,500 characters, ending with a line or a word where there is one to end with.
+_CHUNK = re.compile(r"(?s).{1,2500}\Z|.{2000,2499}\n|.{2000,2499} |.{2500}")
 _LAST_TURNS = 3
 _ROLES = ("human", "ai", "system", "tool", "user", "assistant", "developer")
 # What a chat message has beside the parts that `_turn` shows. Any other key makes it plain data.
@@ -149,8 +150,7 @@ def _unit(name: str, siblings: Values) -> str:
 
 
 def _chunks(text: str) -> list[str]:
-    shown = visible(text)
-    return [shown[start : start + _CHUNK] for start in range(0, len(shown), _CHUNK)]
+    return _CHUNK.findall(visible(text))
 
 
 def _moment(text: str) -> str:

@@ -57,10 +57,9 @@ def inspection(found: Inspection, policy: Policy) -> Message:
         status.append(f"*Next reminder* {when(min(chase.next_reminder for _, chase in waits))}")
     shown = case.open_questions[:3] or case.questions[-3:]
     record = fitting([part for q in shown for part in _record(q)], 3000, "…and more.")
+    record += [*story.executed(case), *story.executed_earlier(case, case.epoch)]
+    record += story.ending(case) if case.ended or case.status == "failed" else []
     record += _left_out(len(case.questions) - len(shown))
-    ended = case.ended or case.status == "failed"
-    record += story.result(case) if ended else story.executed(case)
-    record += story.executed_earlier(case, case.epoch)
     blocks = [
         section("\n".join(status)),
         rich(*record),
@@ -98,12 +97,14 @@ def outcome(case: Case) -> Message:
     told = [*fitting(told, 5000, "…and more."), *_left_out(len(decided) - 5)]
     if not decided and case.status == "done":
         told = [line("Nobody had to decide.")]
-    ending = _ending(case, decided)
-    blocks = [section(f"Your request `{case.id}` *{ending}*."), rich(*told, *story.result(case))]
-    return message(f"Your request {case.id} {ending}", blocks)
+    how = _how_it_ended(case, decided)
+    what = f"Your request `{case.id}`"
+    what = f"The follow-up `{case.id}` of your request `{case.parent}`" if case.parent else what
+    blocks = [section(f"{what} *{how}*."), rich(*told, *story.result(case))]
+    return message(f"{what} {how}".replace("`", ""), blocks)
 
 
-def _ending(case: Case, decided: list[Question]) -> str:
+def _how_it_ended(case: Case, decided: list[Question]) -> str:
     """A plain "done" would mislead someone whose request was turned down."""
     verdicts = {story.verdict(question).lower() for question in decided}
     if case.status == "failed":
@@ -133,9 +134,9 @@ def _record(question: Question) -> list[Block]:
         approved = fields.brief(question.approved, 300)
     return [
         _title(question),
+        *(story.progress(question) if question.status == "open" else story.decided(question)),
         story.labelled("Requested", fields.brief(question.prompt.requested, 300)),
         story.labelled("Approved", approved),
-        *(story.progress(question) if question.status == "open" else story.decided(question)),
     ]
 
 

@@ -52,6 +52,10 @@ def changes(question: Question) -> list[Block]:
 
 
 def result(case: Case) -> list[Block]:
+    return [*ending(case), *executed(case)]
+
+
+def ending(case: Case) -> list[Block]:
     """How the case stands, once it has ended or failed."""
     if case.status == "failed":
         lines = [labelled("Failed", fields.brief(case.error, 600))]
@@ -62,7 +66,7 @@ def result(case: Case) -> list[Block]:
         lines = [labelled("Closed", "the graph has ended.")]
     mine = [entry for entry in case.follow_ups if entry.epoch == case.epoch]
     deliveries = [labelled("Delivery", f"{entry.delivery} ({entry.id})") for entry in mine]
-    return [*lines, *executed(case), *fitting(deliveries, 600, _MORE)]
+    return [*lines, *fitting(deliveries, 600, _MORE)]
 
 
 def executed(case: Case) -> list[Block]:
