@@ -7,11 +7,9 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from tests.lesson.support import INVENTED, LESSON, SOUND, asked, lesson, package, stored
+from tests.lesson.support import INVENTED, LESSON, MODES, SOUND, asked, lesson, package, stored
 from tests.processes import Fleet
 from tests.support import ANA, CHANNEL, decide, eventually, kinds, sql
-
-MODES = "sync", "async", "exit"
 
 
 @pytest.fixture
@@ -81,8 +79,8 @@ def test_what_a_kill_repeats_in_each_mode(fleet, tmp_path, sayso_database):
     repeats = {
         "sync": ["slow"],
         "async": ["slow"],
-        "async.behind": ["first", "work", "slow"],
-        "exit": ["first", "work", "slow"],
+        "async.behind": ["work", "slow"],
+        "exit": ["work", "slow"],
     }
     first = fleet.launch(env={"SLOW_HANGS": "1"})
     for case_id in repeats:
@@ -92,7 +90,8 @@ def test_what_a_kill_repeats_in_each_mode(fleet, tmp_path, sayso_database):
     def log(case_id):
         return (tmp_path / case_id).read_text().split()
 
-    with stalled(sayso_database, "checkpoint_writes", "new.thread_id = 'async.behind:1'"):
+    behind = "new.thread_id = 'async.behind:1' and new.task_path like '%work'"
+    with stalled(sayso_database, "checkpoint_writes", behind):
         for case_id in repeats:
             approve(fleet, case_id)
         eventually(lambda: all("slow" in log(case_id) for case_id in repeats))

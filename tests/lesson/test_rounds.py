@@ -88,7 +88,7 @@ def test_the_most_revisions_never_meet_the_recursion_limit(bot):
 
 def test_an_edit_is_a_draft_and_is_what_gets_delivered(bot, sayso_database):
     lesson(bot)
-    for values in {"title": ""}, {"title": 5}, {"draft": 7}, {"writer": "me"}:
+    for values in {"title": ""}, {"body": " \n"}, {"title": 5}, {"draft": 7}, {"writer": "me"}:
         assert decide(bot, "L-1", "edit", values=values).status_code == 422, values
     answer(bot, bot.card("L-1"), "Edit", {"body": "Plants eat 99 kinds of light."}, user=ANA)
     case = bot.case("L-1")
@@ -130,3 +130,19 @@ def test_a_model_that_cannot_be_had_fails_the_case_with_the_cause(bot, monkeypat
     monkeypatch.delenv("SAYSO_LESSON_MODEL")
     bot.click(bot.card("L-2"), "Retry", user=ANA)
     assert "No model was used" in bot.card("L-2").text
+
+
+def test_the_longest_notes_can_be_decided(bot):
+    notes = " ".join(
+        f"Fact {n} is that a leaf has {n + 1000} pores underneath." for n in range(380)
+    )
+    lesson(bot, notes=notes)
+    assert bot.card("L-1").buttons[0] == "Approve"
+    assert "problems" not in asked(bot.case("L-1"))
+
+    assert (
+        "the most is 1,500" in asked(lesson(bot, "L-2", notes=notes, max_revisions=0))["problems"]
+    )
+    assert "Approve" not in bot.card("L-2").buttons
+    assert decide(bot, "L-2", "approve").status_code == 200
+    assert notes in package(bot, "L-2").with_name("handout.html").read_text()

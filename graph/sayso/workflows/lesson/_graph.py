@@ -12,7 +12,7 @@ from sayso.workflows.lesson._draft import Draft, changes
 
 _MEDIA = "sayso.workflows.lesson.media:graph"  # stored with each follow-up case
 _MOST_REVISIONS = 100
-_Text = Annotated[str, Field(min_length=1)]
+_Text = Annotated[str, Field(min_length=1, pattern=r"\S")]
 
 
 class Request(BaseModel):
