@@ -107,11 +107,12 @@ def test_beyond_what_slack_can_show_the_card_names_the_command(serve):
 
 def test_a_redraw_that_slack_refuses_never_undoes_the_decision(serve):
     bot = serve()
-    refund(bot)
-    card = bot.card("R-1")
+    longest = "R" * 200
+    refund(bot, longest)
+    card = bot.card(longest)
     bot.slack.fail("chat.update", error="msg_blocks_too_long")
     answer(bot, card, "Approve")
-    assert (bot.case("R-1")["values"]["paid"], card.buttons) == (500_000, [])
+    assert (bot.case(longest)["values"]["paid"], card.buttons) == (500_000, [])
     assert f"Approved by <@{ANA}>" in card.text
 
 

@@ -102,7 +102,9 @@ class Client:
     def cards(self, case_id: str) -> list[Message]:
         """A case's cards in all channels, oldest first. Each changes as the bot redraws it."""
         posted = (m for channel in list(self.slack.channels) for m in self.slack.messages(channel))
-        return sorted((m for m in posted if _footer(m)[0] == case_id), key=lambda m: m.ts)
+        # Rendering is slow, and a card's fallback text has at least the beginning of its id.
+        likely = (m for m in posted if case_id[:40] in m.fallback)
+        return sorted((m for m in likely if _footer(m)[0] == case_id), key=lambda m: m.ts)
 
     def card(self, case_id: str, version: int | None = None) -> Message:
         """The card with this version; else the oldest that has buttons; else the newest."""
