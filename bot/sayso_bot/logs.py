@@ -10,7 +10,9 @@ current_case: ContextVar[str | None] = ContextVar("current_case", default=None)
 
 _EXTRAS = ("case", "actor", "traceback")
 # Libraries quote these in their errors: tokens, passwords in addresses, and one-time addresses.
-_SECRETS = re.compile(r"\b(xox[a-z]|xapp)-[\w-]+|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)|ticket=[\w-]+")
+_SECRETS = re.compile(
+    r"\b(xox[a-z]|xapp)-[\w-]+|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)|(ticket|password)=[^\s&]+"
+)
 
 
 class JsonLines(logging.Formatter):
@@ -31,4 +33,5 @@ def configure(level: int = logging.INFO) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
     logging.getLogger("sayso_bot").setLevel(level)

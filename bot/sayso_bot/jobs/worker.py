@@ -17,6 +17,7 @@ from sayso_bot.store.database import JOBS_SCHEMA, Connection
 log = logging.getLogger(__name__)
 
 STALLED_AFTER = 5  # seconds without a heartbeat
+_PROBATION = 2  # seconds that a restarted worker must last, or it may only be about to stop again
 _SLACK_CONCURRENCY = 8
 
 
@@ -27,12 +28,14 @@ class Workers:
         self._pool = database.make_pool(url, "sayso jobs", size=4, timeout=5, setup=_JOBS_SESSION)
         self.app = procrastinate.App(connector=procrastinate.PsycopgConnector())
         self._ended: dict[int, tuple[Job, float]] = {}
-        self._up: set[str] = set()
+        self._up_since: dict[str, float] = {}
         self._last_pulse = 0.0
 
     @property
     def healthy(self) -> bool:
-        return self._up == {RUNS, SLACK} and time.monotonic() - self._last_pulse < STALLED_AFTER
+        now = time.monotonic()
+        up = {queue for queue, since in self._up_since.items() if since <= now}
+        return up == {RUNS, SLACK} and now - self._last_pulse < STALLED_AFTER
 
     @contextlib.asynccontextmanager
     async def running(self, drain: Callable[[], Any]) -> AsyncIterator[None]:
@@ -51,9 +54,9 @@ class Workers:
 
     async def _supervise(self, queue: str) -> None:
         """A worker returns normally when Postgres goes away."""
-        this = asyncio.current_task()
+        this, probation = asyncio.current_task(), 0
         while this and not this.cancelling():
-            self._up.add(queue)
+            self._up_since[queue] = time.monotonic() + probation
             try:
                 await self.app.run_worker_async(
                     queues=[queue],
@@ -69,7 +72,8 @@ class Workers:
             except Exception as error:
                 log.warning("the %s worker stopped, and restarts: %r", queue, error)
             finally:
-                self._up.discard(queue)
+                del self._up_since[queue]
+            probation = _PROBATION
             if not this.cancelling():
                 await asyncio.sleep(0.5)
 

@@ -33,11 +33,13 @@ class Link:
         self._tickets.add(ticket := secrets.token_hex(12))
         return ticket
 
-    async def serve_socket(self, request: web.Request) -> web.StreamResponse:
+    async def serve_socket(self, request: web.Request, *, refuse: bool) -> web.StreamResponse:
         ticket = request.match_info["ticket"]
         if ticket not in self._tickets:
             raise web.HTTPUnauthorized
         self._tickets.remove(ticket)
+        if refuse:
+            raise web.HTTPServiceUnavailable
         socket = web.WebSocketResponse(timeout=1, compress=False)  # answers pings by itself
         await socket.prepare(request)
         if len(self.sockets) >= MAX_SOCKETS:
@@ -78,6 +80,17 @@ class Link:
                 request.transport.close()
         self.sockets.clear()
         await asyncio.sleep(0)
+
+    def silence_sockets(self) -> None:
+        """Leave every connection open but dead, as a firewall that has forgotten it does."""
+        for request in self.sockets.values():
+            if request.transport:
+                request.transport.pause_reading()
+        self.sockets.clear()
+
+    async def refresh_sockets(self) -> None:
+        for socket in list(self.sockets):
+            await socket.send_json({"type": "disconnect", "reason": "refresh_requested"})
 
     async def close(self) -> None:
         await self.drop_sockets()

@@ -159,7 +159,7 @@ class Sandbox(Workspace):
         channel: str | None = None,
         times: int | None = 1,
     ) -> None:
-        """Spoil the next calls of a Web API method, of `"response_url"`, or of all (`"*"`).
+        """Spoil the next calls of a Web API method, `"response_url"`, `"socket"` or all (`"*"`).
 
         `retry_after` answers 429. With `lose_reply` the call takes effect and then its connection
         drops. `times=None` lasts until `heal`.
@@ -179,6 +179,13 @@ class Sandbox(Workspace):
 
     async def drop_sockets(self) -> None:
         await self._link.drop_sockets()
+
+    async def silence_sockets(self) -> None:
+        self._link.silence_sockets()
+
+    async def refresh_sockets(self) -> None:
+        """Ask the bot to connect anew, as Slack does every few hours."""
+        await self._link.refresh_sockets()
 
     def _person(self, user: str) -> Person:
         if user not in self.people:

@@ -32,7 +32,7 @@ class Server:
         app.router.add_get("/api/{method}", self._serve_method)
         app.router.add_post("/api/{method}", self._serve_method)
         app.router.add_post("/respond/{id}", self._serve_response_url)
-        app.router.add_get("/socket/{ticket}", self._link.serve_socket)
+        app.router.add_get("/socket/{ticket}", self._serve_socket)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, HOST, port).start()
@@ -42,6 +42,10 @@ class Server:
         if self._runner:
             await self._runner.cleanup()
             self._runner = None
+
+    async def _serve_socket(self, request: web.Request) -> web.StreamResponse:
+        refuse = bool(faults.take(self.faults, "socket", {}))
+        return await self._link.serve_socket(request, refuse=refuse)
 
     async def _serve_method(self, request: web.Request) -> web.Response:
         name = request.match_info["method"]

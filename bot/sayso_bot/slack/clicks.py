@@ -1,6 +1,7 @@
 """Buttons and modals. A listener commits, and Slack is acked when it returns."""
 
 import asyncio
+import contextvars
 import logging
 from collections.abc import Coroutine
 from typing import Any
@@ -9,6 +10,7 @@ from slack_bolt.context.ack.async_ack import AsyncAck
 
 from sayso_bot.cases import deciding, work
 from sayso_bot.cases.desk import Caller, Desk
+from sayso_bot.logs import current_case
 from sayso_bot.rules.errors import BadValues, Conflict, Refusal
 from sayso_bot.rules.voting import Ballot
 from sayso_bot.slack.gateway import Gateway, SlackFault
@@ -67,8 +69,12 @@ class Clicks:
 
     async def guarded(self, step: Coroutine[Any, Any, None]) -> str | None:
         """What to tell the person, if the step did not work in time."""
-        task = asyncio.create_task(step)
-        if not (await asyncio.wait([task], timeout=_WORK_WITHIN))[0]:
+        context = contextvars.copy_context()  # where the step names its case
+        task = asyncio.create_task(step, context=context)
+        in_time, _ = await asyncio.wait([task], timeout=_WORK_WITHIN)
+        current_case.set(context.get(current_case))
+        if not in_time:
+            log.warning("not recorded: it took over %g seconds", _WORK_WITHIN)
             task.cancel()  # not awaited: a hung connection is slow to give up
             return NOT_RECORDED
         try:
@@ -101,6 +107,7 @@ class Clicks:
 
     async def _press(self, body: Body, caller: Caller, pressed: Body) -> None:
         desk, target = self._desk, Target.parse(pressed["value"])
+        current_case.set(target.case_id)
         verb, _, action = pressed["action_id"].partition(":")
         ballot = Ballot(action, target.version, seal=target.seal)
         try:
@@ -112,7 +119,7 @@ class Clicks:
                 use_case = deciding.retry if verb == "retry" else deciding.cancel
                 await use_case(desk, target.case_id, caller, target.version)
         except Conflict as refusal:
-            if refusal.code == "already_decided":
+            if refusal.code != "stale":  # that one may be another deployment's card
                 self._later(self._adopt_card(body, target))
             raise
         if body["container"].get("message_ts") not in self._gateway.stored_cards:
@@ -133,6 +140,7 @@ class Clicks:
     async def _submit(self, ack: AsyncAck, body: Body) -> None:
         view = body["view"]
         action, route, target = modals.opened_for(view)
+        current_case.set(target.case_id)
         caller, question = caller_of(body, route), None
         if action in ("edit", "reply"):
             async with self._desk.pool.connection() as conn:

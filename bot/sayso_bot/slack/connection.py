@@ -94,7 +94,7 @@ class SlackConnection:
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        tasks = [asyncio.create_task(self._watch_token())]
+        tasks = [asyncio.create_task(self._watch())]
         if token := self._settings.app_token:
             self._socket = AsyncSocketModeHandler(
                 self._app, token, web_client=self._gateway.client, ping_interval=2
@@ -125,9 +125,12 @@ class SlackConnection:
         if event.get("tab") == "home":
             await self.clicks.guarded(self._desk.enqueue(work.home(event["user"], None)))
 
-    async def _watch_token(self) -> None:
+    async def _watch(self) -> None:
         while True:
             await asyncio.sleep(2)
+            if self._socket and not await self._socket.client.is_connected():
+                # An address soon expires, and the SDK would try the one that failed for ever.
+                self._socket.client.wss_uri = None
             if self._gateway.token_refused or not self._gateway.known_workspace:
                 with contextlib.suppress(SlackFault):
                     await self._gateway.workspace(again=True)
