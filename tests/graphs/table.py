@@ -168,6 +168,7 @@ def _shapes():
     }
     for shape in *shapes.IN_TURN, *shapes.SIDE_BY_SIDE:
         yield shape.__name__, Row(shape(), "a", ways)
+    yield "asking_tools", Row(agents.with_asking_tools(), "a", ways, input=HELLO)
     for durability in "async", "exit":
         for shape in shapes.subgraph_of_one_node, shapes.parallel:
             keys = {"durability": durability}

@@ -146,11 +146,22 @@ OLD_DRAFT = {
         (Annotated[str, Field(pattern=r"^\p{Hangul}+$")], {"answer": "김"}, "김"),
         ({"properties": {"n": {"type": "integer", "default": 2}}}, {"n": ""}, {"n": 2}),
         ({"oneOf": [{"const": 1}, {"const": True}]}, {"answer": "Yes"}, True),
+        (str | None, {}, None),
         (int | str, {"answer": '"7"'}, "7"),
         (Nullable, {"tag": ""}, Nullable(note=None, sizes=[], tag=None)),
         (Literal[tuple(f"c{n}" for n in range(101))], {"answer": "c100"}, "c100"),
     ],
-    ids=["recursive", "draft 7", "pattern", "default", "consts", "union", "null", "many choices"],
+    ids=[
+        "recursive",
+        "draft 7",
+        "pattern",
+        "default",
+        "consts",
+        "none",
+        "union",
+        "null",
+        "many choices",
+    ],
 )
 def test_less_usual_schemas(run, schema, typed, heard):
     case = run(chain(ship=lambda state: do([interrupt("How?", response_schema=schema)]) and {}))

@@ -100,6 +100,9 @@ def test_an_error_handler_that_swallows_the_answer(run):
     case = run(builder.add_edge(START, "ask").add_edge("ask", "pay"))
     case.press("Reply", {"code": "B1"})
     assert_fails(case, "without taking the answer")
+    case.press("Retry")
+    case.press("Reply", {"code": "A1"})
+    assert_fails(case, "without taking the answer")
 
 
 @pytest.mark.parametrize(

@@ -148,6 +148,29 @@ async def test_the_call_stack_shows_which_graph_is_loading(saver):
     assert only_reading is None
 
 
+async def test_memory_shows_an_answer_that_a_node_read_before_it_left_for_its_parent(saver):
+    seen = []
+
+    class Watching(type(saver)):
+        async def aget_tuple(self, config):
+            seen.append(internals.graph_that_is_loading())
+            return await super().aget_tuple(config)
+
+    child = chain(leave=lambda state: interrupt("a") and Command(graph=Command.PARENT, goto=[]))
+    graph, asked = await paused(chain(child=child.compile()), Watching(saver.conn))
+    inner, _ = await internals.holders(saver, THREAD)
+    await graph.ainvoke(Command(resume={asked.id: "yes"}), ON)
+    assert [loading.answers_read(inner.task.id) for loading in seen] == [0, 0, 0, 1]
+
+
+async def test_an_error_handler_asks_from_a_task_that_the_state_does_not_list(saver):
+    builder = StateGraph(State).add_node("work", lambda state: 1 / 0, error_handler=twice)
+    graph, asked = await paused(builder.add_edge(START, "work"), saver)
+    [failed], [holder] = (await graph.aget_state(ON)).tasks, await internals.holders(saver, THREAD)
+    assert internals.asked_by_handler(await saver.aget_tuple(ON), failed.id, [failed.id]) == [asked]
+    assert await internals.node_of(saver, THREAD, holder) == ("work", False)
+
+
 async def test_a_tool_node_runs_the_last_messages_calls_in_one_task(saver):
     calls = [{"name": "look_up", "args": {}, "id": id} for id in "ab"]
     tools = ToolNode([agents.look_up])

@@ -9,6 +9,7 @@ from typing import Any, cast
 from langchain_core.messages import AIMessage
 from langgraph._internal._constants import (
     CONFIG_KEY_STRICT_RESUME,
+    ERROR_SOURCE_NODE,
     INTERRUPT,
     NULL_TASK_ID,
     RESUME,
@@ -25,7 +26,7 @@ from langgraph.pregel import Pregel
 from langgraph.pregel._loop import PregelLoop
 from langgraph.pregel._task_status import CONTROL_WRITES
 from langgraph.store.postgres.aio import AsyncPostgresStore
-from langgraph.types import Send, _interrupt_id
+from langgraph.types import Interrupt, Send, _interrupt_id
 from langgraph_sdk.runtime import _ExecutionRuntime, _ReadRuntime
 
 from sayso_bot.rules.question import Pause, Task
@@ -86,6 +87,16 @@ def writes_of(saved: CheckpointTuple, task_id: str) -> list[tuple[str, Any]]:
     return [(channel, v) for task, channel, v in saved.pending_writes or () if task == task_id]
 
 
+def asked_by_handler(
+    saved: CheckpointTuple, task_id: str, listed: Container[str]
+) -> list[Interrupt]:
+    """What a failed task's error handler asks. The state lists neither the handler nor this."""
+    if ERROR_SOURCE_NODE not in dict(writes_of(saved, task_id)):
+        return []
+    unlisted = (w for w in saved.pending_writes or () if w[0] not in listed)
+    return [asked for _, channel, value in unlisted if channel == INTERRUPT for asked in value]
+
+
 def without_bare_answers(saved: CheckpointTuple) -> CheckpointTuple:
     """An adopted thread may hold a `Command(resume=x)`, which would answer a later question too."""
     kept = [w for w in saved.pending_writes or () if w[:2] != (NULL_TASK_ID, RESUME)]
@@ -120,11 +131,21 @@ def missing_node(
     return next((send.node for send in sends_in(saved) if send.node not in nodes), None)
 
 
-@dataclass(frozen=True)
 class Loading:
-    nodes: Container[str]
-    channels: Container[str]
-    nested_breakpoint: bool
+    """A graph, or a subgraph, in the middle of its run."""
+
+    def __init__(self, loop: PregelLoop) -> None:
+        self.nodes: Container[str] = loop.nodes
+        self.channels: Container[str] = loop.specs
+        self.nested_breakpoint = loop.is_nested and bool(
+            loop.interrupt_before or loop.interrupt_after
+        )
+        self._loop = loop
+
+    def answers_read(self, task_id: str) -> int:
+        """A node that leaves by Command.PARENT stores nothing, so only memory shows this."""
+        task = getattr(self._loop, "tasks", {}).get(task_id)
+        return answers_in(task.writes) if task else 0
 
 
 def graph_that_is_loading() -> Loading | None:
@@ -135,8 +156,7 @@ def graph_that_is_loading() -> Loading | None:
     frame = sys._getframe(1)
     for _ in range(3):
         if isinstance(loop := frame.f_locals.get("self"), PregelLoop):
-            gated = bool(loop.interrupt_before or loop.interrupt_after)
-            return Loading(loop.nodes, loop.specs, gated and loop.is_nested)
+            return Loading(loop)
         frame = frame.f_back or frame
     return None
 
@@ -171,11 +191,12 @@ async def holders(saver: AsyncPostgresSaver, thread_id: str) -> list[Holder]:
 
 
 async def node_of(saver: AsyncPostgresSaver, thread_id: str, holder: Holder) -> tuple[str, bool]:
-    """The holder's node, and whether the holder is that node itself or an @task it called."""
-    direct = not holder.path.startswith("~__pregel_push, ~")
-    if pulled := re.search(r"~__pregel_pull, (.+?)(, \d{10}.*)?$", holder.path):
+    """The holder's node, and whether the holder is that node, not its @task or error handler."""
+    path, handler, _ = holder.path.partition(", node_error_handler")
+    direct = not (handler or path.startswith("~__pregel_push, ~"))
+    if pulled := re.search(r"~__pregel_pull, (.+?)(, \d{10}.*)?$", path):
         return pulled[1], direct
-    sent = re.search(r"~__pregel_push, (\d{10})", holder.path)
+    sent = re.search(r"~__pregel_push, (\d{10})", path)
     saved = await saver.aget_tuple(at(thread_id, holder.task))
     assert sent and saved
     return sends_in(saved)[int(sent[1])].node, direct

@@ -82,11 +82,12 @@ class _Finder:
         if internals.has_output(writes):
             return
         root = Task("", head.checkpoint["id"], task.id)
+        listed = {each.id for each in self.position.state.tasks}
         found = [
             await self._find(root, task.name, internals.answers_in(writes), interrupt)
-            for interrupt in task.interrupts
+            for interrupt in internals.asked_by_handler(head, task.id, listed) or task.interrupts
         ]
-        self.position.waiting += filter(None, found)
+        self.position.waiting += [w for w in found if w and not self.position.find(w.pause)]
         if not found or not all(found):
             self.position.idle.append(task.name)
 
@@ -107,7 +108,7 @@ class _Finder:
             tasks, answers = [holder.task for holder in holders], inner.answers
             name, direct = await internals.node_of(self.saver, self.saver.thread_id, inner)
             number = internals.question_number(inner.task, name, asked.id, answers)
-            number = number if direct else answers  # an @task's name is not stored
+            number = number if direct else answers  # the asker's name is not stored
             callers = filter(None, internals.caller_of(inner.task.namespace))
             node = "/".join([*(caller.partition(":")[0] for caller in callers), name])
             if any(self._is_failed_attempt(other, inner) for other in self._holders):

@@ -1,7 +1,8 @@
 """The checkpointer and store of one run, on the connection that holds the case's lock."""
 
-from collections.abc import Sequence
-from typing import Any, cast
+import asyncio
+from collections.abc import Coroutine, Sequence
+from typing import Any, TypeVar, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import (
@@ -18,6 +19,8 @@ from sayso_bot.rules.question import Pause
 from sayso_bot.runtime import internals
 from sayso_bot.runtime.batching import BatchingSaver
 from sayso_bot.store.database import Connection
+
+T = TypeVar("T")
 
 NESTED_BREAKPOINT = (
     "A node calls a subgraph that has a static breakpoint, which cannot be told from a crash. "
@@ -56,6 +59,7 @@ class RunSaver(BatchingSaver):
         self.answer_taken = False
         self._awaited: Pause | None = None
         self._resume: dict[str, Any] = {}
+        self._running: list[internals.Loading] = []  # those that might take the answer
         self._queued: set[str] = set()
 
     def expect(self, pause: Pause, resume: dict[str, Any]) -> None:
@@ -66,10 +70,11 @@ class RunSaver(BatchingSaver):
         """The connection goes on to other cases, so stray tasks of this run must lose it."""
         self.conn = cast(Any, None)
         self._store.close()
+        self._running.clear()
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         graph = internals.graph_that_is_loading()
-        saved = await super().aget_tuple(config)
+        saved = await self._at_home(super().aget_tuple(config))
         self.last_read = saved and internals.without_bare_answers(saved)
         return self._checked(graph, self.last_read)
 
@@ -85,14 +90,11 @@ class RunSaver(BatchingSaver):
     ) -> None:
         if (pause := self._awaited) and not self.answer_taken:
             if task_id == pause.tasks[0].id and internals.answers_in(writes) > pause.answers:
-                self.answer_taken = True
-                # If LangGraph prepares the task again, as a caller's retry makes it do, it would
-                # give the same answer to the task's next question.
-                self._resume.clear()
+                self._taken()
             elif internals.has_output(writes) and any(task_id == t.id for t in pause.tasks):
-                self._went_past()
-        await self._before_write()
-        await super().aput_writes(config, writes, task_id, task_path)
+                self._went_past(pause)
+        await self._at_home(self._before_write())
+        await self._at_home(super().aput_writes(config, writes, task_id, task_path))
 
     async def aput(
         self,
@@ -103,12 +105,26 @@ class RunSaver(BatchingSaver):
     ) -> RunnableConfig:
         # Root only: in a sync subgraph, a checkpoint may overtake the writes that show the answer.
         if self._awaited and not self.answer_taken and not config["configurable"]["checkpoint_ns"]:
-            self._went_past()
-        await self._before_write()
-        return await super().aput(config, checkpoint, metadata, new_versions)
+            self._went_past(self._awaited)
+        await self._at_home(self._before_write())
+        return await self._at_home(super().aput(config, checkpoint, metadata, new_versions))
 
-    def _went_past(self) -> None:
-        if not self.derailed:
+    async def _at_home(self, work: Coroutine[Any, Any, T]) -> T:
+        """On the connection's loop. A sync node may run a subgraph with `asyncio.run`."""
+        if asyncio.get_running_loop() is self.loop:
+            return await work
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self.loop))
+
+    def _taken(self) -> None:
+        self.answer_taken = True
+        # If LangGraph prepares the task again, as a caller's retry makes it do, it would give the
+        # same answer to the task's next question.
+        self._resume.clear()
+
+    def _went_past(self, pause: Pause) -> None:
+        if any(graph.answers_read(pause.tasks[0].id) > pause.answers for graph in self._running):
+            self._taken()
+        elif not self.derailed:
             self.derailed = (
                 "The node went on without taking the answer: it no longer asks this question, "
                 "or its error handler swallowed the answer. Nothing after that node was run."
@@ -118,6 +134,8 @@ class RunSaver(BatchingSaver):
         self, graph: internals.Loading | None, saved: CheckpointTuple | None
     ) -> CheckpointTuple | None:
         """Stops a graph before its first step, if it could walk through a pause."""
+        if graph and self._awaited and not self.answer_taken:
+            self._running.append(graph)
         if graph and graph.nested_breakpoint:
             self.derailed = NESTED_BREAKPOINT
         elif (

@@ -10,7 +10,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.tools import tool
 from pydantic import Field
 
-from tests.graphs.samples import do
+from tests.graphs.samples import confirm, do
 
 HELLO = {"messages": [{"role": "user", "content": "Settle the order."}]}
 PAY = "pay", {"amount": 5, "urgent": False}
@@ -63,6 +63,17 @@ def agent(mode, *turns, pay_allows=True):
     gated = {"pay": pay_allows, "mail": {"allowed_decisions": ["approve", "reject"]}}
     middleware = HumanInTheLoopMiddleware(gated, interrupt_mode=mode)
     return create_agent(Scripted(turns=turns), [pay, mail, look_up], middleware=[middleware])
+
+
+def with_asking_tools():
+    """No middleware: the tool calls `interrupt()` itself, and is called twice in one turn."""
+
+    def settle(name: str):
+        """Ask, then act."""
+        return do(confirm(name))
+
+    calls = [("settle", {"name": name}) for name in "ab"]
+    return create_agent(Scripted(turns=[calls]), [settle])
 
 
 def supervisor(inner, *, asynchronous=False):

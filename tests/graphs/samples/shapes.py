@@ -127,6 +127,56 @@ def beside_a_subgraph_without_checkpoints():
     return chain(a=asking("a"), child=lambda state: child.invoke({}) and {}, b=asking("b"))
 
 
+def handoff():
+    def leave(state):
+        return Command(graph=Command.PARENT, goto="b", update=asking("a")(state))
+
+    return chain(child=chain(leave=leave).compile()).add_node("b", asking("b"))
+
+
+def looping_subgraph_with_memory():
+    child = chain(turn=lambda state: asking("ab"[state["amount"] - 5])(state))
+    builder = chain(
+        child=child.compile(checkpointer=True), count=lambda state: {"amount": state["amount"] + 1}
+    )
+    return builder.add_conditional_edges("count", lambda s: "child" if s["amount"] < 7 else END)
+
+
+def in_an_edge():
+    builder = chain(start=lambda state: {}).add_node("b", asking("b"))
+    return builder.add_conditional_edges("start", lambda state: do(confirm("a")) and "b")
+
+
+def handled_error():
+    def raising(state):
+        raise ValueError(do(confirm("a")))
+
+    builder = StateGraph(State).add_node("b", asking("b")).add_edge(START, "a")
+    return builder.add_node("a", raising, error_handler=lambda state: Command(goto="b"))
+
+
+def in_an_error_handler():
+    builder = StateGraph(State).add_edge(START, "work")
+    return builder.add_node("work", lambda state: 1 / 0, error_handler=ask_both)
+
+
+def in_a_subgraphs_error_handler():
+    def raising(state):
+        raise ValueError(do(confirm("a")))
+
+    builder = StateGraph(State).add_node("work", raising, error_handler=asking("b"))
+    return chain(child=builder.add_edge(START, "work").compile())
+
+
+def deferred():
+    return fan(a=asking("a")).add_node("b", asking("b"), defer=True).add_edge(START, "b")
+
+
+def subgraph_on_a_loop_of_its_own():
+    child = two_nodes().compile()
+    return chain(caller=lambda state: asyncio.run(child.ainvoke(state)))
+
+
 def in_a_tool():
     @tool
     def settle(name: str):
@@ -179,6 +229,14 @@ def functional_parallel_tasks():
     return workflow
 
 
+def functional_futures():
+    @entrypoint()
+    def workflow(request: dict):
+        return [future.result() for future in [_step(name) for name in "ab"]]
+
+    return workflow
+
+
 def tasks_in_a_node():
     return chain(caller=lambda state: {"log": [_step(name).result() for name in "ab"]})
 
@@ -203,6 +261,8 @@ IN_TURN = [
     *(subgraph, subgraph_with_memory, subgraph_of_one_node, called_subgraph, subgraph_called_twice),
     *(node_then_its_subgraph, subgraph_then_its_node, beside_a_subgraph_without_checkpoints),
     *(functional, functional_tasks, functional_task_that_asks_twice, tasks_in_a_node),
+    *(handoff, looping_subgraph_with_memory, in_an_edge, handled_error, in_an_error_handler),
+    *(in_a_subgraphs_error_handler, deferred, subgraph_on_a_loop_of_its_own, functional_futures),
     functional_parallel_tasks,  # their caller stops at the first that asks
 ]
 SIDE_BY_SIDE = [parallel, sends, nested_parallel, parallel_subgraphs, sent_subgraphs]
