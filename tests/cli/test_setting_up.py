@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sys
 from pathlib import Path
 from unittest import mock
 from urllib.parse import parse_qs, urlsplit
@@ -36,9 +35,7 @@ def test_what_init_writes_runs_at_once_in_the_sandbox(sayso, tmp_path, sayso_dat
 
     filled = f"SAYSO_API_KEY=app\nSAYSO_APPROVER_KEYS={ANA}:ana\nDATABASE_URL={sayso_database}\n"
     (tmp_path / ".env").write_text((tmp_path / ".env.example").read_text() + filled)
-    server = Replica(
-        [sys.executable, "-m", "sayso_bot", "serve", "--sandbox"], tmp_path, os.environ
-    )
+    server = Replica(["serve", "--sandbox"], tmp_path, os.environ)
     try:
         at = "--url", server.wait_until_healthy().url
         eventually(lambda: "The sandbox is at" in server.log)

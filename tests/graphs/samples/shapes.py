@@ -196,7 +196,9 @@ def _step(name):
 
 @task
 async def _async_step(name):
-    return do(confirm(name))
+    answer = confirm(name)
+    await asyncio.sleep(0.02)  # meanwhile its sibling asks
+    return do(answer)
 
 
 def functional():
