@@ -43,8 +43,9 @@ def sandbox_for(
                 members.update({listed: ids} if is_group(listed) else {})
     for person in (person for names in members.values() for person in names):
         cast.setdefault(person, Person(person, person))
-    channels = {section.channel: name for name, section in reversed(list(config.graphs.items()))}
-    channels = {section.channel: channels[section.channel] for section in config.graphs.values()}
+    channels: dict[str, str] = {}
+    for name, section in config.graphs.items():
+        channels.setdefault(section.channel, name)
     everyone = [*cast.values(), *([] if people else [REQUESTER])]
     return Sandbox(everyone, members, channels, now=clock.now, **options)
 
