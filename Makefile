@@ -19,7 +19,7 @@ demo: $(DEMO_READY)
 	$(BIN)/sayso demo $(ARGS)
 
 test: $(DEV_READY)
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 3 $(ARGS)
 
 test-faults: $(DEV_READY)
 	$(BIN)/pytest -m faults -n 2 $(ARGS)

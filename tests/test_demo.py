@@ -88,3 +88,9 @@ def visit(page):
     third.get_by_role("button", name="Approve").click()
     page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
     expect(third).to_contain_text("Delivery: delivered")
+
+    page.get_by_role("button", name="Start a case").click()
+    page.get_by_label("Case id").fill("R-7")
+    page.get_by_role("button", name="Start", exact=True).click()
+    page.get_by_role("button", name="refund").click()
+    expect(card("R-7")).to_contain_text("requested by @Dana")

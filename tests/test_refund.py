@@ -162,3 +162,10 @@ def test_a_payment_with_an_unknown_outcome_asks_before_it_repeats(serve, bank):
     first, second = bank.payments
     assert first == second
     assert bot.case("R-1")["values"]["paid"] == 500000
+
+
+def test_a_mistyped_address_is_no_attempt(serve, monkeypatch):
+    bot = serve()
+    monkeypatch.setenv("SAYSO_REFUND_URL", "127.0.0.1/pay")
+    case = refund(bot, amount=5)
+    assert "SAYSO_REFUND_URL must begin" in case["error"] and case["attempted"] == []

@@ -75,9 +75,8 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=1024)
     except (OSError, OverflowError) as error:
         cause = str(error).partition(" (while")[0]
-        raise SetupError(
-            f"Cannot listen on {host}:{port}: {cause}. Choose another --port."
-        ) from None
+        fix = "Check --host, or choose another --port."
+        raise SetupError(f"Cannot listen on {host}:{port}: {cause}. {fix}") from None
 
 
 @contextlib.asynccontextmanager
@@ -101,9 +100,8 @@ async def running(
         stack.push_async_callback(gateway.close)
 
         directory = SlackDirectory(gateway, pool, setup.clock)
-        desk = Desk(
-            pool, setup.clock, jobs, directory, setup.graphs, known, list(setup.config.graphs)
-        )
+        startable = list(setup.config.graphs)
+        desk = Desk(pool, setup.clock, jobs, directory, setup.graphs, known, startable, sandbox)
         await desk.enqueue(*stale)
         desk.runs = runner = Runner(desk, loop, run_pool)
         metrics = Metrics()
@@ -138,11 +136,7 @@ async def _prepare_database(
     current = setup.config.graphs
     async with database.first_connection(setup.database_url) as conn:
         await install_tables(conn)
-        if sandbox and await sections.has_real_cases(conn):
-            raise SetupError(
-                "DATABASE_URL: this database has unfinished cases of a real workspace, which "
-                "sample people must not decide. Unset it, or name another database."
-            )
+        await sections.check_owner(conn, sandbox=sandbox)
         stored = await sections.known(conn)
         configs = {n: c.model_dump(mode="json", exclude_none=True) for n, c in current.items()}
         await sections.remember(conn, configs, sandbox=sandbox)

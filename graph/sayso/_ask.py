@@ -7,6 +7,7 @@ from typing import Any, Literal
 from langgraph.types import interrupt
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
+from sayso._edits import with_inner_types
 from sayso._host import ASK, TAG
 from sayso._plain import fingerprint, plain
 
@@ -59,6 +60,8 @@ def ask(
         except ValidationError as error:
             problem = f"The last edit was not used: {error.errors()[0]['msg']}."
             continue
+        if not isinstance(editable, Mapping):
+            edits = {name: with_inner_types(fields[name], edit) for name, edit in edits.items()}
         values = {**fields, **edits}
         return Decision(answer["action"], values, answer["reason"], tuple(answer["who"]))
 

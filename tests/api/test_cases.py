@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+from tests.policy.support import asks_its_input
 from tests.support import ANA, DANA, EVE, decide, kinds, refund
 
 START = {"graph": "g", "id": "R-1", "input": {"order": "1", "amount": 500_000}}
@@ -132,3 +133,18 @@ def test_wait_returns_when_the_case_ends_or_the_time_is_up(serve):
     decider.start()
     assert bot.api("GET", "/api/cases/R-1?wait=3000").json()["status"] == "done"
     decider.join()
+
+
+def test_an_id_in_another_letter_case_finds_its_case_unless_two_are_alike(serve):
+    bot = serve()
+    for case_id in "R-1", "ab", "AB":
+        refund(bot, case_id)
+    assert [bot.case(typed)["id"] for typed in ("r-1", "ab", "AB")] == ["R-1", "ab", "AB"]
+    assert bot.api("POST", "/api/cases/Ab/cancel").status_code == 404
+    assert bot.api("POST", "/api/cases/r-1/cancel").json()["status"] == "cancelled"
+
+
+def test_input_that_no_checkpoint_can_hold_is_refused_at_the_start(serve):
+    bot = serve(asks_its_input())
+    refused = bot.api("POST", "/api/cases", {"graph": "g", "input": {"payload": 10**20}})
+    assert refused.status_code == 422 and "64-bit" in refused.json()["message"]

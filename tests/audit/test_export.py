@@ -35,7 +35,7 @@ def test_filters(sayso, record):
 
     rows = exported(sayso)
     first, second = (next(r["at"] for r in rows if r["case"] == id) for id in ("R-1", "R-2"))
-    assert cases("--case", " R-2 ") == {"R-2"}
+    assert cases("--case", " r-2 ") == {"R-2"}
     assert cases("--graph", "g", "--until", first[:10]) == {"R-1"}
     assert cases("--until", second) == {"R-1"}
     assert cases("--since", second) == cases("--since", second[:10]) == {"R-2", "-R3"}

@@ -60,6 +60,8 @@ def test_slack_faults_each_with_its_fix(start_bot, sayso, tmp_path, sayso_databa
     def doctor(level="fault", **changes):
         return found(sayso("doctor", "--json", **{**settings, **changes}), level)
 
+    assert_each_begins(doctor(), "database: DATABASE_URL: this database has unfinished cases from")
+    sql(sayso_database, "update sayso.sections set sandbox = false")
     record = sql(sayso_database, "select count(*) from sayso.audit_events")
     assert doctor() == doctor("warning") == []
     assert sayso("doctor", **settings).out.endswith("No fault.\n")

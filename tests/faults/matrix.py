@@ -78,9 +78,11 @@ class Matrix:
             while True:
                 busy = {case: act for case, act in busy.items() if not act.done() or act.result()}
                 held = {case for case, _, side in tripwire.read(trace_path) if side != "written"}
+                started = set(self.started)  # before the read: another thread adds to it
                 rows = {row[0]: row[1:] for row in conn.execute(_CASES)}
-                assert self.started <= rows.keys(), "a case that was accepted is lost"
-                left = [c for c in cases if c not in held and not self._is_over(c, rows.get(c))]
+                assert started <= rows.keys(), "a case that was accepted is lost"
+                rows = {case: rows[case] for case in started}
+                left = [c for c in cases if c not in held and not self._is_over(rows.get(c))]
                 if not left:
                     break
                 assert replica.alive
@@ -98,11 +100,11 @@ class Matrix:
         eventually(lambda: not sql(url, _SESSIONS))
         return tripwire.read(trace_path)
 
-    def _is_over(self, case, row):
-        return case in self.started and row[0] in ("done", "failed", "cancelled") and not row[3]
+    def _is_over(self, row):
+        return row and row[0] in ("done", "failed", "cancelled") and not row[3]
 
     def _next_act(self, case, row, cards):
-        if case not in self.started:
+        if row is None:
             return self._start(case)
         for number, node, title in row[2]:
             key = case, int(number)

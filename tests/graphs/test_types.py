@@ -16,6 +16,8 @@ from langgraph.graph import MessagesState, StateGraph
 from langgraph.types import CachePolicy, interrupt
 from pydantic import BaseModel, Field, SecretStr
 
+from sayso.workflows import refund
+from sayso_bot.runtime.schemas import sample_input
 from tests.graphs.driving import Case, sections
 from tests.graphs.samples import State, chain, do, shapes
 
@@ -189,3 +191,7 @@ def test_a_librarys_type_is_refused_by_name_until_it_is_allowed(start_bot):
     case.press("Retry")
     case.press("Approve")
     assert case.done == [kept]
+
+
+def test_the_sandboxs_blank_input_leaves_defaults_alone():
+    assert sample_input(refund.graph) == {"order": "", "amount": 0}

@@ -91,3 +91,12 @@ def test_the_workflow_imports_without_the_extras():
         "import sayso.workflows.lesson.media"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_wrapped_notes_give_the_same_draft_and_a_list_stays_a_list():
+    wrapped = (
+        "Plants make their own food from\r\nlight and water. Roots draw water from\r\nthe soil."
+    )
+    assert _rules.write("Plants", wrapped) == _rules.write("Plants", wrapped.replace("\r\n", " "))
+    listed = "Plants need all of these things\n- light\n- water\nsoil\nair"
+    assert _rules.write("Plants", listed).body == listed

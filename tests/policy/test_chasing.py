@@ -103,3 +103,15 @@ def test_one_closed_door_does_not_stop_the_others_digests(serve):
     bot.advance_clock("4h")
     assert list(map(named_in, bot.slack.dms(BEN))) == [["R-1", "R-2"]]
     assert sum(bool(call.error) for call in bot.slack.calls) == 1
+
+
+def test_the_escalation_dm_waits_for_a_group_that_could_not_be_looked_up(serve):
+    groups = {"S0HEADS": [HEAD]}
+    bot = serve(escalate_after="1h", escalate_to=["S0HEADS"], options={"groups": groups})
+    refund(bot)
+    bot.slack.fail("usergroups.users.list", status=500, times=None)
+    bot.advance_clock("1h")
+    bot.slack.heal()
+    for _ in range(2):
+        bot.advance_clock("4h")
+    assert len(bot.slack.dms(HEAD)) == 1

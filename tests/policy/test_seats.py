@@ -5,6 +5,7 @@ from langgraph.types import interrupt
 from tests.policy.support import (
     FINANCE,
     GROUPS,
+    HEAD,
     OVER_A_MILLION,
     SUPPORT,
     asks_its_input,
@@ -130,3 +131,28 @@ def test_a_rule_by_tool_binds_that_tool_only(serve):
     assert (mail.buttons, bot.case("T-1")["status"]) == ([], "waiting")
     answer(bot, sql, "Approve", user=CHO)
     assert bot.case("T-1")["values"] == {"decisions": [{"type": "approve"}] * 2}
+
+
+def test_a_reply_cannot_stand_for_several_approvals(serve):
+    node = {"answers": {"approve": "yes", "reject": "no"}, "reply": True}
+    bot = serve(asks_its_input(), quorum=2, nodes={"node": node})
+    bot.start("g", {"payload": "Pay?"}, id="P-1")
+    assert "Use Approve" in answer(bot, bot.card("P-1"), "Reply", {"Reply": " Yes"}).text
+    answer(bot, bot.card("P-1"), "Reply", {"Reply": "Ask the customer first"})
+    assert bot.case("P-1")["values"]["answer"] == "Ask the customer first"
+
+
+def test_a_form_does_not_name_seats_that_it_will_not_wait_for(serve):
+    bot = serve(one_node(lambda state: interrupt("How many?", response_schema=int)), quorum=2)
+    bot.start("g", {}, id="P-1")
+    assert f"Waiting for <@{ANA}> or <@{BEN}>" in bot.card("P-1").text
+
+
+def test_an_edit_into_an_unfillable_rule_and_back_leaves_no_escalation(serve):
+    rule = {**OVER_A_MILLION, "approvers": [CHO]}
+    bot = serve(quorum=2, rules=[rule], escalate_to=[HEAD], escalate_after="7d")
+    refund(bot, requester=CHO)
+    for amount, escalated in ("2000000", True), ("400000", False):
+        answer(bot, bot.card("R-1"), "Edit", {"amount": amount})
+        assert (HEAD in question(bot, "R-1")["waiting_for"]) == escalated
+    assert decide(bot, "R-1", "approve", 3, HEAD).status_code == 403

@@ -124,6 +124,7 @@ async def test_a_visit(space, web, seen, started, page):
     await button("Start a case").click()
     start = page.get_by_role("dialog", name="Start a case")
     await start.get_by_label("Case id").fill("L-1")
+    await start.get_by_label("Requester").select_option(BEN)
     for text, problem in [("{", "not valid JSON"), ('{"portions": 0}', "Order at least one.")]:
         await start.get_by_label("Input").fill(text)
         await button("Start", start).click()

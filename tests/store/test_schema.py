@@ -5,8 +5,8 @@ import pytest
 
 from sayso_bot import app
 from sayso_bot.rules.errors import SetupError
-from sayso_bot.store import database
-from tests.support import config, decide, eventually, refund, sql
+from sayso_bot.store import database, sections
+from tests.support import config, decide, events, eventually, refund, sql
 
 
 def test_the_state_machine_and_the_record_are_guarded(serve, sayso_database):
@@ -58,6 +58,21 @@ def test_the_sandbox_refuses_a_database_with_real_cases(serve, sayso_database):
     sql(sayso_database, "update sayso.sections set sandbox = false")
     with pytest.raises(SetupError, match="real workspace"):
         bot.restart_bot()
+
+
+def test_a_real_workspace_refuses_a_database_with_sandbox_cases(serve, sayso_database):
+    bot = serve()
+    refund(bot)
+    assert all(event["details"]["sandbox"] for event in events(bot, "R-1"))
+
+    async def check():
+        async with database.first_connection(sayso_database) as conn:
+            await sections.check_owner(conn, sandbox=False)
+
+    with pytest.raises(SetupError, match="from the sandbox"):
+        bot.run(check())
+    bot.api("POST", "/api/cases/R-1/cancel", {})
+    bot.run(check())
 
 
 def test_the_sweep_gives_a_job_to_a_running_case_without_one(serve, sayso_database):

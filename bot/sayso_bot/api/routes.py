@@ -41,7 +41,7 @@ async def start(request: Request, body: models.Start) -> JSONResponse:
 @router.get("")
 async def list_cases(
     request: Request,
-    status: Annotated[Status | Literal[""], models.Lowered] = "",
+    status: Annotated[Literal[Status, ""], models.Lowered] = "",
     graph: str | None = None,
     cursor: Annotated[int | None, Query(ge=0, lt=2**63)] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
@@ -64,13 +64,14 @@ async def get_case(
     request: Request, id: str, wait: Annotated[float, Query(ge=0, le=MAX_WAIT)] = 0
 ) -> JSONResponse:
     desk = _desk(request)
+    id = await _meant(request, id)
     case, state = await _until(request, id, wait, lambda c: c.ended or c.status == "failed")
     return _json(desk, case, state)
 
 
 @router.get("/{id}/events")
 async def get_events(request: Request, id: str) -> JSONResponse:
-    case, _ = await _until(request, id, 0, bool)
+    case, _ = await _until(request, await _meant(request, id), 0, bool)
     async with _desk(request).pool.connection() as conn:
         events = await audit.timeline(conn, case.id, _MOST_EVENTS)
     earlier = max(case.events - len(events), 0)
@@ -81,30 +82,33 @@ async def get_events(request: Request, id: str) -> JSONResponse:
 async def decide(request: Request, id: str, body: models.Decide) -> JSONResponse:
     desk = _desk(request)
     ballot = Ballot(body.action, body.expected_version, body.values, body.reason, body.text)
-    case = await deciding.decide(desk, ids.case_id(id), request.state.caller, ballot)
+    case = await deciding.decide(desk, await _meant(request, id), request.state.caller, ballot)
     return await _with_state(desk, case)
 
 
 @router.post("/{id}/retry")
 async def retry(request: Request, id: str, body: models.InEpoch) -> JSONResponse:
-    desk = _desk(request)
-    case = await deciding.retry(desk, ids.case_id(id), request.state.caller, body.expected_epoch)
+    desk, id = _desk(request), await _meant(request, id)
+    case = await deciding.retry(desk, id, request.state.caller, body.expected_epoch)
     return await _with_state(desk, case)
 
 
 @router.post("/{id}/cancel")
 async def cancel(request: Request, id: str, body: models.InEpoch) -> JSONResponse:
-    desk, caller = _desk(request), request.state.caller
-    return await _stopped(
-        request, await deciding.cancel(desk, ids.case_id(id), caller, body.expected_epoch)
-    )
+    desk, caller, id = _desk(request), request.state.caller, await _meant(request, id)
+    return await _stopped(request, await deciding.cancel(desk, id, caller, body.expected_epoch))
 
 
 @router.post("/{id}/restart")
 async def restart(request: Request, id: str, body: models.Restart) -> JSONResponse:
-    desk, caller = _desk(request), request.state.caller
-    case = await deciding.restart(desk, ids.case_id(id), caller, body.expected_epoch, body.input)
+    desk, caller, id = _desk(request), request.state.caller, await _meant(request, id)
+    case = await deciding.restart(desk, id, caller, body.expected_epoch, body.input)
     return await _stopped(request, case)
+
+
+async def _meant(request: Request, typed: str) -> str:
+    async with _desk(request).pool.connection() as conn:
+        return await listings.id_meant(conn, ids.case_id(typed))
 
 
 async def _stopped(request: Request, asked: Case) -> JSONResponse:
@@ -123,7 +127,7 @@ async def _until(
     desk, deadline, pause = _desk(request), time.monotonic() + seconds, 0.02
     actor = await desk.identify(request.state.caller)
     while True:
-        case, state = await reading.get(desk, ids.case_id(id), actor)
+        case, state = await reading.get(desk, id, actor)
         left = deadline - time.monotonic()
         if reached(case) or left <= 0:
             return case, state

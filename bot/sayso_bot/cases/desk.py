@@ -53,6 +53,7 @@ class Desk:
     graphs: Graphs
     sections: Mapping[str, GraphConfig]  # with those that have left the config but have cases
     startable: Collection[str]
+    sandbox: bool
     runs: LocalRuns = field(init=False)  # it needs the desk, so it comes second
 
     @cached_property
@@ -129,6 +130,8 @@ class Desk:
         """Atomic in itself, so a new case needs no transaction around it."""
         if case.parent and not new and case.unsaved.events:
             await self._tell_parent(conn, case.parent, case)
+        for event in case.unsaved.events if self.sandbox else ():
+            event.data["sandbox"] = True  # its sample people go by the real approvers' ids
         jobs = self.queue.statement(conn, work.after_change(case, runs_here=runs_here))
         await cases.save(conn, case, self.policy(case), jobs, new=new, commit=commit)
 

@@ -56,7 +56,11 @@ def check_input(loaded: LoadedGraph, data: Any) -> None:
     # LangGraph keeps a state's top-level text in jsonb.
     if isinstance(data, dict):
         forms.check_storable({f"input.{k}": v for k, v in data.items() if isinstance(v, str)})
-    schemas.typed_input(loaded.shape, data)
+    typed = schemas.typed_input(loaded.shape, data)
+    try:
+        loaded.serde.dumps_typed(typed)
+    except (TypeError, UnicodeError) as error:
+        raise Invalid(f"input cannot be stored in a checkpoint: {error}.", "bad_input") from None
 
 
 def _graph_named(desk: Desk, text: str) -> str:

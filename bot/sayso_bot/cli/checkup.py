@@ -80,7 +80,7 @@ async def _database(config: Config, graphs: Graphs, sandbox: bool) -> AsyncItera
                 message = "DATABASE_URL is not set: `sayso serve` will make a private database."
                 yield Finding("ok", "database", message)
                 return
-            async for finding in check_database(url, config.graphs, graphs):
+            async for finding in check_database(url, config.graphs, graphs, sandbox=sandbox):
                 yield finding
     except SetupError as error:
         yield Finding("fault", "database", str(error))

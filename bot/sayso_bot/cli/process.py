@@ -58,6 +58,10 @@ def serve_sandbox(path: Path, host: str, port: int) -> None:
     async def session(setup: app.Setup) -> AsyncIterator[None]:
         async with _with_page(setup, trial.sandbox_for(config, setup.clock)) as running:
             say(f"The sandbox is at {running.service.url}/ (Ctrl-C stops it)")
+            pays = ", and refunds go to SAYSO_REFUND_URL" * bool(
+                settings.setting("SAYSO_REFUND_URL")
+            )
+            say(f"Only Slack is a stand-in: your graphs' nodes run for real{pays}.")
             if not settings.setting("SAYSO_API_KEY"):
                 say("To use the API or `sayso start` too, set SAYSO_API_KEY and start again.")
             yield
@@ -119,7 +123,8 @@ async def _with_page(
             samples=examples,
             skip_time=running.skip_to_next_reminder,
         )
-        running.service.api.router.default = page  # whatever is not the API's
+        for path in "/", "/sandbox/{rest:path}":
+            running.service.api.add_route(path, page, include_in_schema=False)  # type: ignore[arg-type]
         yield running
 
 

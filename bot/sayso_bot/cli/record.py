@@ -20,7 +20,7 @@ from sayso_bot.cli.terminal import Exit, Failure
 from sayso_bot.rules import ids
 from sayso_bot.rules.durations import counted
 from sayso_bot.rules.errors import SetupError
-from sayso_bot.store import audit
+from sayso_bot.store import audit, listings
 from sayso_bot.store import verify as chains
 from sayso_bot.store.database import Connection, first_connection
 
@@ -46,13 +46,14 @@ def export(
     graph, case = graph and graph.strip(), case and ids.canonical(case)
 
     async def write(conn: Connection) -> int:
+        case_id = case and await listings.id_meant(conn, case)
         # An empty file for a misspelt name would read as "nothing happened".
-        if not await audit.mentions(conn, graph=graph, case_id=case) and (graph or case):
+        if not await audit.mentions(conn, graph=graph, case_id=case_id) and (graph or case):
             raise Failure(Exit.NOT_FOUND, "The record has no such case or graph. Check the name.")
         out, count = sys.stdout.buffer, 0
         if as_csv:
             out.write((spreadsheet.BOM + spreadsheet.csv_line(audit.COLUMNS)).encode())
-        rows = audit.export(conn, since=start, until=end, graph=graph, case_id=case)
+        rows = audit.export(conn, since=start, until=end, graph=graph, case_id=case_id)
         quiet = contextlib.nullcontext(lambda _: None)  # rows on the screen are progress enough
         with quiet if out.isatty() else terminal.progress("Exporting") as tell:
             async with contextlib.aclosing(rows):

@@ -14,8 +14,8 @@ _PEOPLE = [
     Person("U0ANA", "Ana", "Support lead"),
     Person("U0BEN", "Ben", "Support"),
     Person("U0CHO", "Cho", "Finance"),
-    Person("U0DANA", "Dana", "Makes the requests"),
     Person("U0HEAD", "Eli", "Head of finance"),
+    Person("U0DANA", "Dana", "Makes the requests"),  # the page offers the last as the requester
 ]
 _GROUPS = {"S0SUPPORT": ["U0ANA", "U0BEN"], "S0FINANCE": ["U0CHO"]}
 _SECTIONS: dict[str, dict[str, Any]] = {

@@ -21,7 +21,9 @@ _POOLER_FIX = "Point DATABASE_URL at Postgres itself, or at a pooler in session 
 _PAGE = 200
 
 
-async def check_database(url: str, current: Sections, graphs: Graphs) -> AsyncIterator[Finding]:
+async def check_database(
+    url: str, current: Sections, graphs: Graphs, *, sandbox: bool
+) -> AsyncIterator[Finding]:
     try:
         async with first_connection(url) as conn:
             yield Finding("ok", "database", "Postgres answers.")
@@ -31,6 +33,7 @@ async def check_database(url: str, current: Sections, graphs: Graphs) -> AsyncIt
             pending = await migrate.pending(conn)
             yield await _migrations(conn, pending)
             if not pending:
+                await sections.check_owner(conn, sandbox=sandbox)
                 for finding in await _waiting_cases(conn, current, graphs):
                     yield finding
             for finding in await _unowned_threads(conn, current, graphs):

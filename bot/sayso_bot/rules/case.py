@@ -36,6 +36,7 @@ class Effect(BaseModel):
     epoch: int = 0
     known: bool = True  # False: attempted, with no result
     confirmed_by: list[str] = Field(default_factory=list)
+    questions: list[int] = Field(default_factory=list)  # those whose answers let it run
 
 
 class FollowUp(BaseModel):

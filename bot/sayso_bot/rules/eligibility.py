@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from sayso_bot.rules.calls import Call, pending_calls
 from sayso_bot.rules.case import Actor, Case
 from sayso_bot.rules.errors import Conflict, NotAllowed, Refusal
 from sayso_bot.rules.ids import ANYONE, is_person
@@ -17,8 +18,12 @@ def names_of(person: str, members: Members) -> frozenset[str]:
 
 
 def seats_of(question: Question, policy: Policy) -> list[Seats]:
-    requested = question.prompt.unredacted or question.prompt.requested
-    return policy.seats(question.prompt.tool, requested, {**requested, **question.edits})
+    prompt, edits = question.prompt, question.edits
+    requested, calls = prompt.unredacted or prompt.requested, prompt.calls
+    if edits:
+        edited = [Call(call.tool, {**call.arguments, **edits}) for call in calls]
+        calls = [*calls, *edited, *pending_calls(edits.get("messages"))]
+    return policy.seats(prompt.tool, requested, {**requested, **edits}, calls=calls)
 
 
 def missing(question: Question, policy: Policy) -> list[Seats]:

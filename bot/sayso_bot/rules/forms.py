@@ -274,6 +274,8 @@ def _explain(fault: ValidationError) -> str:
         problem = f"Must be one of {_listed(limit)[1:].removesuffix(']')}."
     elif rule == "type":
         problem = f"Must be {_TYPES.get(str(limit), limit)}."
+    elif rule == "pattern" and not str(fault.instance).strip():
+        problem = "Must not be blank."
     elif rule in ("required", "additionalProperties"):
         problem = f"{fault.message}."
     else:

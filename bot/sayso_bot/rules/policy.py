@@ -17,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from sayso_bot.rules.calls import Call
 from sayso_bot.rules.durations import parse_duration
 from sayso_bot.rules.hours import WorkingHours
 from sayso_bot.rules.ids import ANYONE, is_group, is_person, slack_id
@@ -161,10 +162,17 @@ class Policy(Quorum):
         """For the record."""
         return self.model_dump(mode="json", include=set(Policy.model_fields), exclude_none=True)
 
-    def seats(self, tool: str | None, *values: Mapping[str, Any]) -> list[Seats]:
-        """The graph's quorum, plus that of each rule which matches any of `values`."""
-        ruled = (Seats(r.approvers, r.quorum, r.when.why(tool, values)) for r in self.rules)
-        return [Seats(self.approvers, self.quorum), *(row for row in ruled if row.why)]
+    def seats(
+        self, tool: str | None, *values: Mapping[str, Any], calls: Sequence[Call] = ()
+    ) -> list[Seats]:
+        """The graph's quorum, plus that of each rule which matches any of `values` or `calls`."""
+        rows = [Seats(self.approvers, self.quorum)]
+        for rule in self.rules:
+            when = rule.when
+            of_calls = (when.why(call.tool, [call.arguments]) for call in calls if when.tool)
+            if why := when.why(tool, values) or next(filter(None, of_calls), None):
+                rows.append(Seats(rule.approvers, rule.quorum, why))
+        return rows
 
     def next_open(self, moment: datetime) -> datetime:
         return self.working_hours.next_open(moment) if self.working_hours else moment

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, Field
 
 from sayso._plain import fingerprint
+from sayso_bot.rules.calls import Call
 
 Action = Literal["approve", "edit", "reject", "reply"]
 Values = dict[str, Any]
@@ -42,6 +43,9 @@ class Prompt(BaseModel):
     reply_form: Schema | None = None  # without one, Reply takes free text
     reply_is_a_click: bool = False
     tool: str | None = None
+    calls: list[Call] = Field(default_factory=list)  # for rules, and never shown
+    repeats: bool = False  # a yes runs again what earlier answers have approved
+    approve_word: str | None = None  # the reply that the graph would take for an approval
     stop_on_reject: bool = False
     replaces_last: bool = False  # the graph did not use the last answer, and asks again
     unredacted: Values | None = None  # for rules, where `requested` has masks

@@ -84,6 +84,10 @@ def check_fillable(
     if unfillable and policy.escalate_to and not chase.escalated:
         _escalate(case, question, chase, policy, now)
         chase.next_reminder = now
+    overdue = policy.escalate_after and chase.since + policy.escalate_after <= now
+    # Or an edit into a rule that nobody can fill, and back, would let a stand-in vote early.
+    if not (unfillable or overdue) and policy.groups <= members.keys():
+        chase.escalated = chase.escalation_told = False
 
 
 def _escalates_at(chase: Chase, policy: Policy) -> datetime | None:
@@ -114,7 +118,7 @@ def _nudges(
     recipients = [*people, *([policy.channel] if unnamed else [])]
     told: set[str] = set()
     if chase.escalated and not chase.escalation_told:
-        chase.escalation_told = True
+        chase.escalation_told = all(is_person(n) or n in members for n in policy.escalate_to)
         told = {person for name in policy.escalate_to for person in members.get(name, [name])}
     number = question.number if question else None
     case.note("reminded" if question else "chased", now, question=number, to=recipients)

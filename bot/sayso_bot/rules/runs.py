@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from sayso_bot.rules import lifecycle
+from sayso_bot.rules.calls import Call
 from sayso_bot.rules.case import Case, Effect
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Pause, Prompt, Question
@@ -69,14 +70,34 @@ def _record_answer(case: Case, question: Question, run: Outcome, now: datetime) 
 
 
 def _record_effects(case: Case, effects: list[Effect], now: datetime) -> None:
+    released_by = _releasing(case)
     for effect in effects:
-        effect.epoch = case.epoch
-        if effect in case.executed:
+        effect.epoch, effect.questions = case.epoch, released_by
+        if any(effect == e.model_copy(update={"questions": released_by}) for e in case.executed):
             continue
         others = (e for e in case.executed if (e.epoch, e.name) != (effect.epoch, effect.name))
         case.executed = [*others, effect]
-        facts = effect.model_dump(include={"name", "result", "confirmed_by"})
+        facts = effect.model_dump(include={"name", "result", "confirmed_by", "questions"})
         case.note("executed" if effect.known else "attempted", now, **facts)
+
+
+def _releasing(case: Case) -> list[int]:
+    """The answer that the graph took last, and earlier ones that have led to no effect so far."""
+    taken = [q for q in case.this_epoch if q.applied and q.status == "decided"]
+    last = [q.number for q in taken if q.pause.key == case.sent]
+    not_rejected = [q.number for q in taken if q.decision and q.decision.action != "reject"]
+    spent = {number for effect in case.executed if effect.known for number in effect.questions}
+    # In a batch, what ran was not the rejected call.
+    last = [number for number in last if number in not_rejected] or last
+    return sorted({*last, *(number for number in not_rejected if number not in spent)})
+
+
+def _approved_calls(case: Case) -> list[Call]:
+    return [
+        Call(q.prompt.tool, {**(q.prompt.unredacted or q.prompt.requested), **q.edits})
+        for q in case.this_epoch
+        if q.prompt.tool and q.approved is not None
+    ]
 
 
 def _record_asks(case: Case, policy: Policy, asks: list[Asked], now: datetime) -> None:
@@ -90,6 +111,7 @@ def _record_asks(case: Case, policy: Policy, asks: list[Asked], now: datetime) -
             lifecycle.withdraw(case, question, "The graph no longer asks this.", now)
     for identity, asked in current.items():
         for prompt in () if identity in known else asked.prompts:
+            prompt.calls += _approved_calls(case) if prompt.repeats else []
             case.version += 1
             question = Question(
                 versions=[case.version],

@@ -51,6 +51,8 @@ def vote(case: Case, policy: Policy, actor: Actor, ballot: Ballot, now: datetime
     action = ballot.action
     edits = _edits(question, ballot.values or {}) if action == "edit" else question.edits
     reply = _reply(question, ballot) if action == "reply" else None
+    if isinstance(reply, str):
+        _check_not_an_approval(question, policy, reply)
     if action == "edit" and edits == question.edits:
         check_seat(question, policy, actor)
         action = "approve"
@@ -111,6 +113,14 @@ def _check_contents(ballot: Ballot) -> None:
     if len(ballot.reason or "") > MAX_REASON:
         raise BadValues({"reason": f"May have at most {MAX_REASON:,} characters."})
     forms.check_storable({"reason": ballot.reason, "text": ballot.text, **(ballot.values or {})})
+
+
+def _check_not_an_approval(question: Question, policy: Policy, reply: str) -> None:
+    """One Reply decides, so it must not do what takes several approvals."""
+    word = question.prompt.approve_word
+    is_the_word = word and reply.strip().casefold() == word.strip().casefold()
+    if is_the_word and sum(row.count for row in seats_of(question, policy)) > 1:
+        raise BadValues({"text": "The graph takes this for an approval. Use Approve instead."})
 
 
 def _edits(question: Question, patch: Values) -> Values:

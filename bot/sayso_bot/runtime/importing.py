@@ -11,6 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from pydantic import ValidationError
+
 from sayso_bot.rules.errors import SetupError
 
 _NOT_THE_USERS = (
@@ -39,7 +41,13 @@ def import_object(reference: str, folder: Path) -> tuple[Any, str]:
 
 def describe(error: BaseException) -> str:
     """One line, with the place in the user's own code."""
-    text = f"{type(error).__name__}: {' '.join(str(error).split())}".removesuffix(": ")
+    message = str(error)
+    if isinstance(error, ValidationError):  # it quotes parts of its input, which no mask would find
+        faults = (
+            f"{'.'.join(map(str, [error.title, *f['loc']]))}: {f['msg']}." for f in error.errors()
+        )
+        message = " ".join(faults)
+    text = f"{type(error).__name__}: {' '.join(message.split())}".removesuffix(": ")
     if isinstance(error, SyntaxError):
         return f"SyntaxError: {error.msg} ({Path(error.filename or '').name}, line {error.lineno})"
     for frame in reversed(traceback.extract_tb(error.__traceback__)):

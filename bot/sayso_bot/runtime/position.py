@@ -143,7 +143,9 @@ class _Finder:
             answers=answers,
         )
         schema = asked.response_schema if isinstance(asked.response_schema, dict) else None
-        return Waiting(pause, node, Raised(asked.value, schema, node, settings))
+        beside = _code_of(self.graph, "/".join([*node.split("/")[:-1], "tools"]))
+        tools = getattr(beside, "tools_by_name", {})
+        return Waiting(pause, node, Raised(asked.value, schema, node, settings, tools))
 
     def _is_failed_attempt(self, other: Holder, asking: Holder) -> bool:
         """A caller's retry starts a subgraph afresh, but a resume goes back to the first attempt.

@@ -6,8 +6,9 @@ from typing import Any
 from sayso._host import EFFECT_PREFIX, FOLLOW_UP_PREFIX, namespace
 from sayso._plain import plain
 from sayso_bot.config import GraphConfig
+from sayso_bot.rules.calls import Call, pending_calls
 from sayso_bot.rules.case import Case, Effect
-from sayso_bot.rules.question import Prompt
+from sayso_bot.rules.question import Pause, Prompt
 from sayso_bot.rules.redaction import Redactor
 from sayso_bot.rules.runs import Asked, Outcome
 from sayso_bot.runtime import dialects, internals
@@ -29,6 +30,9 @@ async def report(
             asks = [Asked(w.pause, w.node, dialects.read(w.raised)) for w in position.waiting]
         except Exception as error:
             outcome.asks, outcome.error = None, f"The question cannot be read: {describe(error)}"
+    for asked in asks:
+        for prompt in (prompt for prompt in asked.prompts if not prompt.tool):
+            prompt.calls = await _calls_under_way(saver, asked.pause, state)
     stored = await _stored(saver, case)
     effects = [_effect(item) for key, item in stored.items() if key.startswith(EFFECT_PREFIX)]
     if not effects and outcome.asks == [] and not asks and isinstance(state, dict):
@@ -37,9 +41,13 @@ async def report(
     earlier = [[q.prompt.unredacted, q.decision and q.decision.reply] for q in case.this_epoch]
     payloads = [prompt.requested for asked in asks for prompt in asked.prompts]
     results = [{effect.name: effect.result} for effect in effects]
-    redact = Redactor(config.redact, case.input, case.context, state, earlier, payloads, results)
+    sources = case.input, case.context, state, plain(saver.seen), earlier, payloads, results
+    redact, names = Redactor(config.redact, *sources), set()
     for effect, result in zip(effects, results, strict=True):
-        effect.result = redact(result)[effect.name]
+        effect.result, effect.name = redact(result)[effect.name], redact(effect.name)
+        while effect.name in names:  # they differed only in a secret
+            effect.name += "′"
+        names.add(effect.name)
     for asked in asks:
         for prompt in asked.prompts:
             _redact_prompt(prompt, redact)
@@ -49,6 +57,15 @@ async def report(
     outcome.void = redact(outcome.void)
     outcome.follow_ups = {k: item for k, item in stored.items() if k.startswith(FOLLOW_UP_PREFIX)}
     return outcome
+
+
+async def _calls_under_way(saver: RunSaver, pause: Pause, state: Any) -> list[Call]:
+    """In the graph, and in each subgraph down to the one that asks."""
+    lists = [state.get("messages")] if isinstance(state, dict) else []
+    for task in (task for task in pause.tasks if task.namespace):
+        saved = await saver.aget_tuple(internals.at(saver.thread_id, task))
+        lists.append(saved and plain(saved.checkpoint["channel_values"].get("messages")))
+    return [call for messages in lists for call in pending_calls(messages)]
 
 
 async def _stored(saver: RunSaver, case: Case) -> dict[str, Any]:

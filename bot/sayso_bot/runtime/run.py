@@ -37,6 +37,7 @@ async def run(
 ) -> Outcome:
     """`case` is as it stood before this run began. `conn` holds its lock."""
     saver = RunSaver(conn, loaded.serde, case.thread_id)
+    saver.seen = [] if loaded.config.redact else None  # a subgraph's state is in no snapshot
     this = _Run(loaded, saver, case, control)
     try:
         try:

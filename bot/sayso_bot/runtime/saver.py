@@ -41,7 +41,7 @@ async def install(conn: Connection) -> None:
 def node_is_gone(node: str) -> str:
     return (
         f"The thread stands at node {node}, which the graph's present code does not have. "
-        "Bring the node back and Retry, or restart the case."
+        "Bring the node back, or restart the case."
     )
 
 
@@ -55,6 +55,7 @@ class RunSaver(BatchingSaver):
         self.host = Host(serde, self._store)
         self.thread_id = thread_id
         self.last_read: CheckpointTuple | None = None
+        self.seen: list[Any] | None = None  # if a list: each value read or written, for redaction
         self.derailed: str | None = None
         self.answer_taken = False
         self._awaited: Pause | None = None
@@ -76,6 +77,9 @@ class RunSaver(BatchingSaver):
         graph = internals.graph_that_is_loading()
         saved = await self._at_home(super().aget_tuple(config))
         self.last_read = saved and internals.without_bare_answers(saved)
+        if saved and self.seen is not None:
+            self.seen.append(dict(saved.checkpoint["channel_values"]))
+            self.seen += [{channel: value} for _, channel, value in saved.pending_writes or ()]
         return self._checked(graph, self.last_read)
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
@@ -88,6 +92,8 @@ class RunSaver(BatchingSaver):
         task_id: str,
         task_path: str = "",
     ) -> None:
+        if self.seen is not None:
+            self.seen += [{channel: value} for channel, value in writes]
         if (pause := self._awaited) and not self.answer_taken:
             if task_id == pause.tasks[0].id and internals.answers_in(writes) > pause.answers:
                 self._taken()

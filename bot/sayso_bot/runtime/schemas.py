@@ -9,6 +9,7 @@ from langgraph.channels.base import BaseChannel
 from langgraph.channels.delta import DeltaChannel
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from sayso._edits import with_inner_types
 from sayso._plain import plain
 from sayso_bot.rules.errors import Invalid
 from sayso_bot.rules.question import Schema
@@ -81,8 +82,9 @@ def schema_like(value: Any) -> Schema:
 
 def value_like(original: Any, edit: Any) -> Any:
     """An edit, which is JSON data, in the type of the value it replaces."""
-    adapter = None if original is None else _adapter(type(original))
-    return adapter.validate_python(edit) if adapter else edit
+    # A whole number gets a fraction only where its form has allowed one.
+    adapter = None if original is None or type(original) is int else _adapter(type(original))
+    return with_inner_types(original, adapter.validate_python(edit) if adapter else edit)
 
 
 def json_schema(adapter: TypeAdapter[Any] | None) -> Schema:
@@ -142,7 +144,10 @@ def sample_input(graph: Graph) -> Any:
     builder = getattr(graph, "builder", None)
     blanks = {"string": "", "integer": 0, "number": 0, "boolean": False, "array": []}
     sample: dict[str, Any] = {}
+    fields = getattr(builder and builder.input_schema, "model_fields", {})
     for key in builder.schemas[builder.input_schema] if builder else ():
+        if key in fields and not fields[key].is_required():  # a blank would replace its default
+            continue
         schema = json_schema(state_adapter(graph, key))
         kind = schema.get("anyOf", [schema])[0].get("type")
         if key == "messages":

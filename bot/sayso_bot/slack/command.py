@@ -54,7 +54,7 @@ class Command:
         word = text.strip(_WRAPPING).casefold()
         if not text or word == "all":
             return await self._queue(actor, word or "mine", channel, None)
-        if word in ("help", "inspect", ""):
+        if word in ("help", "inspect", "") or re.match("(all|stats|help) ", word):
             return reports.HELP
         if word == "stats":
             figures = await reading.stats(desk, reading.scope_of(desk, actor, channel))

@@ -31,11 +31,11 @@ async def export(
     graph: str | None = None,
     case_id: str | None = None,
 ) -> AsyncGenerator[dict[str, Any]]:
-    """One flat row per event, streamed. A decision's row also has what was executed after it."""
+    """One flat row per event, streamed. A decision's row also has what was executed on it."""
     sql = """select e.id, e.at, e.case_id, e.graph, e.seq, e.kind, e.actor, e.data, e.hash,
             case when e.kind = 'decided' then array(
-                select json_build_array(x.kind, x.data) from sayso.audit_events x
-                where x.case_id = e.case_id and x.seq > e.seq and x.kind in ('executed', 'asked')
+                select x.data from sayso.audit_events x
+                where x.case_id = e.case_id and x.seq > e.seq and x.kind = 'executed'
                 order by x.seq) end
         from sayso.audit_events e
         where (%(since)s::timestamptz is null or e.at >= %(since)s)
@@ -48,7 +48,8 @@ async def export(
         cursor.itersize = 1000
         async for id, at, case, name, seq, kind, actor, data, digest, later in cursor:
             if kind == "decided":
-                data["executed"] = _executed_after(data, later)
+                its_own = (x for x in later if data["question"] in x["questions"])
+                data["executed"] = [{"name": x["name"], "result": x["result"]} for x in its_own]
             elif kind == "executed":
                 data["executed"] = [{"name": data.pop("name"), "result": data.pop("result")}]
             if data.get("executed") == []:
@@ -62,14 +63,3 @@ async def mentions(conn: Connection, *, graph: str | None, case_id: str | None) 
     sql = """select exists (select from sayso.audit_events
         where graph = coalesce(%s, graph) and case_id = coalesce(%s, case_id))"""
     return bool(await value(conn, sql, [graph, case_id]))
-
-
-def _executed_after(decision: dict[str, Any], later: list[Any]) -> list[dict[str, Any]]:
-    results = {}
-    for kind, data in later:
-        # What follows a later question is that question's doing, not a rejection's.
-        if data["epoch"] != decision["epoch"] or (kind, decision["action"]) == ("asked", "reject"):
-            break
-        if kind == "executed":
-            results[data["name"]] = data["result"]
-    return [{"name": name, "result": result} for name, result in results.items()]

@@ -51,7 +51,7 @@ async def first_connection(url: str) -> AsyncIterator[Connection]:
     try:
         password = str(conninfo_to_dict(url).get("password") or "")
     except psycopg.ProgrammingError:
-        fix = "Write it as postgresql://user:password@host:5432/database"
+        fix = "Write postgresql://user:password@host:5432/database, with % as %25 and @ as %40."
         raise SetupError(f"DATABASE_URL is not a Postgres address. {fix}") from None
     try:
         conn = await connect(url)

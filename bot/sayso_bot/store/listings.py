@@ -102,6 +102,12 @@ async def named(conn: Connection, text: str) -> list[Case]:
     return [parse(*whole) for whole in await rows(conn, sql, [folded(text), text])]
 
 
+async def id_meant(conn: Connection, text: str) -> str:
+    """The id of the one case that this names in another letter case. Otherwise `text` itself."""
+    alike = await rows(conn, "select id from sayso.cases where folded = %s limit 2", [folded(text)])
+    return str(alike[0][0]) if len(alike) == 1 else text
+
+
 async def ids_near(conn: Connection, text: str, scope: Scope) -> list[str]:
     """Candidates for a mistyped id: its neighbours in the alphabet, and the newest cases."""
     columns: LiteralString = "select id, section, requester from sayso.cases"

@@ -4,7 +4,16 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from sayso_bot.rules.errors import SetupError
 from sayso_bot.store.database import Connection, rows, value
+
+_REAL_CASES = (
+    "of a real workspace, which sample people must not decide. Unset it, or name another database."
+)
+_SANDBOX_CASES = (
+    "from the sandbox, which must not reach real approvers. Finish or cancel them under "
+    "`sayso serve --sandbox`, or name another database."
+)
 
 
 async def known(conn: Connection) -> dict[str, Any]:
@@ -18,8 +27,10 @@ async def remember(conn: Connection, configs: Mapping[str, Any], *, sandbox: boo
         await conn.execute(sql, [name, json.dumps(config), sandbox])
 
 
-async def has_real_cases(conn: Connection) -> bool:
-    """Whether unfinished cases belong to a real workspace."""
+async def check_owner(conn: Connection, *, sandbox: bool) -> None:
+    """Unfinished cases never pass between the sandbox and a real workspace."""
     sql = """select exists (select from sayso.cases c join sayso.sections s on s.name = c.section
-        where c.due_at is not null and not s.sandbox)"""
-    return bool(await value(conn, sql))
+        where c.due_at is not null and s.sandbox <> %s)"""
+    if await value(conn, sql, [sandbox]):
+        whose = _REAL_CASES if sandbox else _SANDBOX_CASES
+        raise SetupError(f"DATABASE_URL: this database has unfinished cases {whose}")

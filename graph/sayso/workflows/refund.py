@@ -74,14 +74,21 @@ def settle(state: Refund) -> Refund:
         return {"paid": Decimal(0)}
     amount = state["requested"] if outcome == "auto" else state["approved"]
     payment = {"order": state["order"], "amount": amount, "currency": state["currency"]}
+    url = payment_url()  # before the attempt, or a mistyped address would be an unknown outcome
     # Not repeatable: nothing tells us that the endpoint honours the key.
-    receipt = sayso.once("payout", lambda key: pay(payment, key))
+    receipt = sayso.once("payout", lambda key: pay(url, payment, key))
     return {"paid": receipt["amount"] if receipt else amount, "outcome": outcome}
 
 
-def pay(payment: dict[str, Any], key: str) -> dict[str, Any]:
-    receipt = {"amount": payment["amount"], "currency": payment["currency"]}
+def payment_url() -> str:
     url = os.environ.get("SAYSO_REFUND_URL", "").strip()
+    if url and not url.lower().startswith(("http://", "https://")):
+        raise ValueError("SAYSO_REFUND_URL must begin with https:// or http://.")
+    return url
+
+
+def pay(url: str, payment: dict[str, Any], key: str) -> dict[str, Any]:
+    receipt = {"amount": payment["amount"], "currency": payment["currency"]}
     if not url:
         return {**receipt, "dry_run": True, "note": "Dry run: SAYSO_REFUND_URL is not set."}
     response = httpx.post(url, json=plain(payment), headers={"Idempotency-Key": key}, timeout=30)
@@ -99,3 +106,4 @@ builder.add_conditional_edges("assess", route)
 builder.add_edge("approve", "settle")
 builder.add_edge("settle", END)
 graph = builder.compile(name="refund")
+payment_url()  # so that the service does not start with it wrong

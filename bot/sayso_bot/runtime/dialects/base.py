@@ -1,7 +1,7 @@
 """What a dialect is."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from sayso._plain import plain
@@ -22,6 +22,7 @@ class Raised:
     schema: Schema | None  # the interrupt's response_schema
     node: str
     settings: NodeConfig
+    tools: Mapping[str, Any] = field(default_factory=dict)  # those of the agent that asks
 
 
 class Dialect(Protocol):
@@ -43,6 +44,7 @@ def titled(raised: Raised) -> tuple[str, Values]:
     """A title from the payload's usual keys, and its fields."""
     value = plain(raised.value)
     if isinstance(value, dict):
+        value.pop("__interrupt__", None)  # LangGraph adds it to a dict state that is the payload
         fields, titles = value, [value.get(key) for key in _TITLE_KEYS]
     else:
         fields, titles = {} if value is None else {"value": value}, [value]

@@ -10,7 +10,10 @@ from sayso_bot.runtime.dialects.base import Raised, decision_on, titled
 def read(raised: Raised) -> list[Prompt]:
     title, fields = titled(raised)
     reply: list[Action] = ["reply"] if raised.settings.reply else []
-    return [Prompt(title=title, requested=fields, actions=["approve", "reject", *reply])]
+    prompt = Prompt(title=title, requested=fields, actions=["approve", "reject", *reply])
+    if reply and isinstance(word := raised.settings.answers.approve, str):
+        prompt.approve_word = word
+    return [prompt]
 
 
 def answer(raised: Raised, questions: Sequence[Question]) -> Any:

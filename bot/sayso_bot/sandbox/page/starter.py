@@ -9,7 +9,7 @@ from ..errors import SandboxError
 
 
 class StartForm(BaseModel):
-    user: str
+    requester: str
     graph: str
     id: str = ""
     input: str
@@ -18,9 +18,10 @@ class StartForm(BaseModel):
 async def start_case(bot_url: str, api_key: str, form: StartForm) -> str:
     """Return a sentence to show, or raise with the API's own message."""
     try:
-        request = {"graph": form.graph, "input": json.loads(form.input), "requester": form.user}
+        request = {"graph": form.graph, "input": json.loads(form.input)}
     except (ValueError, RecursionError) as error:
         raise SandboxError(f"The input is not valid JSON: {error}") from None
+    request["requester"] = form.requester
     if id := form.id.strip():
         request["id"] = id
     url = f"{bot_url.rstrip('/')}/api/cases"

@@ -28,6 +28,13 @@ def visible(text: str, *, one_line: bool = False) -> str:
     return text.replace("\n", "⏎") if one_line else text
 
 
+def unspelt(text: str, original: str) -> str:
+    """Undoes `visible` in an edit of `original`, for the characters that it held."""
+    for character in filter(_is_hidden, set(original)):
+        text = text.replace(visible(character), character)
+    return text
+
+
 def clip(text: str, most: int) -> str:
     """`visible`, and cut to about `most` characters, saying so."""
     shown = visible(text[: 2 * most + 2])  # "\r\n" shrinks to half

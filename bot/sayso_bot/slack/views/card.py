@@ -93,6 +93,8 @@ def _needed(case: Case, question: Question, policy: Policy) -> Block:
     """Whom it needs, and why."""
     wanted = eligibility.waiting_for(case, question, policy)
     rows = _open_seats(question, policy)
+    if {"approve", "edit"}.isdisjoint(question.prompt.actions):  # one Reply decides
+        rows = [Seats(tuple(dict.fromkeys(name for row in rows for name in row.approvers)), 1)]
     lines: list[str] = []
     for row in rows:
         if sum(map(len, lines)) > _ROOM_FOR_SEATS:
@@ -103,7 +105,11 @@ def _needed(case: Case, question: Question, policy: Policy) -> Block:
         count = f"{row.count} of " if row.count > 1 or len(rows) > 1 else ""
         lines.append(f"*Waiting for* {count}{mentions(names, last=' or ')}{why}")
     if question.chase.unfillable:
-        lines.append("*Too few of them can decide this.* Someone must be added to the approvers.")
+        own = (
+            " The requester does not count." if case.requester and not policy.self_approval else ""
+        )
+        fix = "Someone must be added to the approvers."
+        lines.append(f"*Too few of them can decide this.*{own} {fix}")
     if question.chase.escalated:
         lines.append(
             f"*Escalated* to {mentions(policy.escalate_to)}, who can stand in for an approver"
@@ -153,7 +159,8 @@ def _aftermath(case: Case, question: Question | None) -> list[Block]:
     if question and question.epoch < case.epoch:
         return [line(f"The case was restarted, and is now in epoch {case.epoch}.")]
     if case.ended or (case.status == "failed" and _shows_trouble(case, question)):
-        return story.result(case)
+        # Whoever may press Retry sees all that has run.
+        return story.result(case, question if case.ended else None)
     if case.stop and _shows_trouble(case, question):
         return [line(f"A {case.stop.kind} waits for the running node to finish.")]
     if question is None:

@@ -50,8 +50,9 @@ def details(question: Question, without: Collection[str] = ()) -> list[Block]:
     values = _listed(question)
     for name, value in values.items():
         if name not in without:
-            # A tool's messages are what it will send, so none of them is left out.
-            elements += _field(name, value, values, may_be_chat=not prompt.tool)
+            # What a tool will send, or `ask` has picked out, is no history to be shortened.
+            picked = prompt.tool or (prompt.dialect == "ask" and name != "messages")
+            elements += _field(name, value, values, may_be_chat=not picked)
     return elements
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sayso_bot.rules import forms
 from sayso_bot.rules.forms import Input
-from sayso_bot.slack.views.blocks import Block, plain_text, visible
+from sayso_bot.slack.views.blocks import Block, plain_text, unspelt, visible
 
 LONGEST_INPUT = 3000
 BLANK = object()  # an input left empty
@@ -78,6 +78,9 @@ def read(field: Input, state: Block, before: Any) -> Any:
         return before
     if not text.strip():
         return None if field.nullable and before is not None else BLANK
+    text = unspelt(
+        text, json.dumps(before, ensure_ascii=False) if field.kind == "json" else str(before)
+    )
     if field.kind != "json":
         return text
     try:

@@ -51,8 +51,8 @@ def changes(question: Question) -> list[Block]:
     return fitting(fields.changes(question), 900, "…and {} more changes.")
 
 
-def result(case: Case) -> list[Block]:
-    return [*ending(case), *executed(case)]
+def result(case: Case, question: Question | None = None) -> list[Block]:
+    return [*ending(case), *executed(case, question)]
 
 
 def ending(case: Case) -> list[Block]:
@@ -69,9 +69,15 @@ def ending(case: Case) -> list[Block]:
     return [*lines, *fitting(deliveries, 600, _MORE)]
 
 
-def executed(case: Case) -> list[Block]:
-    lines = [_effect("Executed", e) for e in case.executed if e.epoch == case.epoch]
+def executed(case: Case, question: Question | None = None) -> list[Block]:
+    """With a question, without what ran on other answers."""
+    effects = [effect for effect in case.executed if effect.epoch == case.epoch]
+    its_own = (
+        e for e in effects if not (question and e.questions) or question.number in e.questions
+    )
+    lines = [_effect("Executed", effect) for effect in its_own]
     unknown = "not reported so far" if case.status in ("running", "waiting") else "not reported"
+    unknown = "nothing on this answer" if effects else unknown
     return fitting(lines, 900, _MORE) or [labelled("Executed", unknown)]
 
 

@@ -22,6 +22,8 @@ CREDIT = (
 
 _BLANK = "_____"
 _ORDER = re.compile(r"^\s*(title|add|remove)\s*:[ \t]*(\S.*)$", re.IGNORECASE | re.MULTILINE)
+# A line that runs on in a small letter was only wrapped. Short ones are more likely a list.
+_WRAP = re.compile(r"(?<=[^\n]{25})(?<![.!?:])\n[ \t]*(?=[a-z])(?![a-z][.)] )")
 _JOINT = re.compile(r";\s+|,\s+(?=(?:and|but|so|yet)\s)")
 
 Lines = list[list[str]]  # the body: the sentences of each line
@@ -30,7 +32,7 @@ Lines = list[list[str]]  # the body: the sentences of each line
 def write(topic: str, notes: str) -> Draft:
     if not words(notes):
         return _outline(topic)
-    lines = _lines(notes)
+    lines = _lines(_WRAP.sub(" ", "\n".join(notes.splitlines())))
     return Draft(topic, _text(lines), quiz_text(_quiz(topic, lines, [])))
 
 

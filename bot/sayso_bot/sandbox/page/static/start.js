@@ -6,6 +6,7 @@ import { act, request, state } from "./store.js";
 
 const dialog = byId("start");
 const graph = byId("start-graph");
+const requester = byId("start-requester");
 let samples = null;
 
 function showSample() {
@@ -17,8 +18,10 @@ async function open() {
     samples = await request("samples");
     graph.append(...Object.keys(samples).map((name) => el("option", {}, name)));
     showSample();
+    requester.append(...state.people.map(({ id, name }) => el("option", { value: id }, name)));
+    // The last is no approver, so every approver may decide.
+    requester.selectedIndex = requester.length - 1;
   }
-  byId("start-requester").textContent = state.people.find(({ id }) => id === state.user)?.name;
   byId("start-error").textContent = "";
   dialog.showModal();
 }
@@ -26,7 +29,7 @@ async function open() {
 async function start() {
   const form = { graph: graph.value, id: byId("start-id").value, input: byId("start-input").value };
   try {
-    const { notice } = await act("start", form);
+    const { notice } = await act("start", { ...form, requester: requester.value });
     byId("start-id").value = "";
     dialog.close();
     notify(notice);

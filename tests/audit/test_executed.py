@@ -1,0 +1,65 @@
+"""Which decision an effect is shown on."""
+
+import pytest
+from langchain.agents import create_agent
+from langchain.agents.middleware import HumanInTheLoopMiddleware
+
+import sayso as library
+from tests.audit.test_export import exported
+from tests.graphs.driving import Case
+from tests.graphs.samples import chain, fan
+from tests.graphs.samples.agents import HELLO, Scripted
+
+
+def pay(amount: int):
+    """Pay."""
+    return str(library.once(f"pay {amount}", lambda key: amount))
+
+
+def asks(amount, then=pay):
+    def node(state):
+        if library.ask(f"Pay {amount}?", {"amount": amount}):
+            then(amount)
+
+    return node
+
+
+def careless(state):
+    library.ask("Pay?", {})
+    pay(100)
+
+
+def drifting():
+    prices = iter([500, 900, 900, 900])
+    return chain(node=lambda state: asks(next(prices))(state))
+
+
+batch = create_agent(
+    Scripted(turns=[[("pay", {"amount": 100}), ("pay", {"amount": 900})]]),
+    [pay],
+    middleware=[HumanInTheLoopMiddleware({"pay": True})],
+)
+SHAPES = {
+    "batch": (batch, ["Approve", "Reject"], [[100], []]),
+    "parallel": (fan(a=asks(100), b=asks(900)), ["Reject", "Approve"], [[], [900]]),
+    "in turn": (chain(a=asks(100), b=asks(900)), ["Approve"] * 2, [[100], [900]]),
+    "two stages": (chain(a=asks(9, then=str), b=asks(900)), ["Approve"] * 2, [[900], [900]]),
+    "unused": (drifting(), ["Approve"] * 2, [[], [900]]),
+    "a no ignored": (chain(node=careless), ["Reject"], [[100]]),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_export_and_the_cards_agree(serve, sayso, sayso_database, monkeypatch, shape):
+    graph, presses, wanted = SHAPES[shape]
+    bot = serve(graph)
+    case = Case(bot, "g", HELLO if shape == "batch" else None)
+    for label in presses:
+        case.press(label)
+    monkeypatch.setenv("DATABASE_URL", sayso_database)
+    rows = [row for row in exported(sayso) if row["kind"] == "decided"]
+    for row, amounts in zip(rows, wanted, strict=True):
+        effects = [{"name": f"pay {amount}", "result": amount} for amount in amounts]
+        assert row["executed"] == (effects or "not reported")
+        card = bot.card(case.id, row["version"]).text
+        assert [n for n in (100, 900) if f"Executed: pay {n}" in card] == amounts
