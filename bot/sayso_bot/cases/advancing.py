@@ -26,12 +26,14 @@ class Runner:
         """`pool` belongs to the graphs' loop."""
         self._desk, self._loop, self._pool = desk, loop, pool
         self._in_flight: dict[asyncio.Future[None], tuple[str, RunControl]] = {}
+        self._slots = asyncio.Semaphore(pool.max_size)  # used on the graphs' loop only
         self._watcher: asyncio.Task[None] | None = None
         self._draining = False
 
     @property
     def has_room(self) -> bool:
-        return len(self._in_flight) < self._pool.max_size and not self._draining
+        """As many may wait here as run. In a burst that is cheaper than a job for each."""
+        return len(self._in_flight) < 2 * self._pool.max_size and not self._draining
 
     async def advance(self, case_id: str) -> None:
         """The job."""
@@ -83,7 +85,7 @@ class Runner:
             future.exception()  # if nobody awaits it, its job will meet the same trouble
 
     async def _advance(self, case_id: str, control: RunControl) -> None:
-        async with locks.own_case(self._pool, case_id) as conn:
+        async with self._slots, locks.own_case(self._pool, case_id) as conn:
             while unfinished := await self._one_run(conn, case_id, control):
                 if control.drain_requested:
                     break
