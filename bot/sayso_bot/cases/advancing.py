@@ -85,7 +85,7 @@ class Runner:
             future.exception()  # if nobody awaits it, its job will meet the same trouble
 
     async def _advance(self, case_id: str, control: RunControl) -> None:
-        async with self._slots, locks.own_case(self._pool, case_id) as conn:
+        async with self._slots, locks.run_connection(self._pool) as conn:
             while unfinished := await self._one_run(conn, case_id, control):
                 if control.drain_requested:
                     break
@@ -99,16 +99,26 @@ class Runner:
         if before is None:
             return False
         answering = before.ready
+        sent = answering[0].pause.key if answering else before.sent
         if before.open_runs:  # a run that crashed got no chance to say what it had done
-            before.begun, before.sent = True, answering[0].pause.key if answering else before.sent
+            before.begun, before.sent = True, sent
         outcome = await self._outcome(conn, before, control)
-        async with desk.change(case_id, conn, in_run=True) as case:
-            await self._start_follow_ups(conn, case, outcome.follow_ups)
-            case.begun, case.sent = True, answering[0].pause.key if answering else before.sent
+
+        def record(case: Case) -> bool:
+            case.begun, case.sent = True, sent
             answered = [question.number for question in answering]
             runs.record(case, desk.policy(case), answered, outcome, desk.clock.now())
             case.unsaved.needs_run = case.status == "running"
-        return case.status == "running"
+            return case.unsaved.needs_run
+
+        if not (outcome.follow_ups or before.parent):  # those change two cases together
+            with contextlib.suppress(cases.Changed):
+                unfinished = record(before)
+                await desk.end_run(conn, before)
+                return unfinished
+        async with desk.change(case_id, conn, in_run=True) as case:
+            await self._start_follow_ups(conn, case, outcome.follow_ups)
+            return record(case)
 
     async def _outcome(self, conn: Connection, case: Case, control: RunControl) -> Outcome:
         try:

@@ -83,17 +83,22 @@ class Desk:
                     raise no_such_case(case_id)
                 yield case
                 starts = conn is None and case.unsaved.needs_run and self.runs.has_room
-                await self.save(held, case, commit=outermost, runs_here=starts or in_run)
+                await self.save(held, case, commit=outermost, starts=starts, in_run=in_run)
             except Exception:
                 if outermost and not held.closed:
                     await held.rollback()
                 raise
         self._committed(case, starts)
 
+    async def end_run(self, conn: Connection, case: Case) -> None:
+        """`change` in one round trip, for a case as its run read it. May raise `cases.Changed`."""
+        await self.save(conn, case, in_run=True)
+        self._committed(case, starts=False)
+
     async def add(self, case: Case) -> None:
         starts = self.runs.has_room
         async with self.pool.connection() as conn:
-            await self.save(conn, case, new=True, runs_here=starts)
+            await self.save(conn, case, new=True, starts=starts)
         self._committed(case, starts)
 
     @contextlib.asynccontextmanager
@@ -125,15 +130,18 @@ class Desk:
         *,
         new: bool = False,
         commit: bool = False,
-        runs_here: bool = False,
+        starts: bool = False,
+        in_run: bool = False,
     ) -> None:
-        """Atomic in itself, so a new case needs no transaction around it."""
+        """Atomic in itself, so a new case needs no transaction around it. `in_run` ends the run."""
         if case.parent and not new and case.unsaved.events:
             await self._tell_parent(conn, case.parent, case)
         for event in case.unsaved.events if self.sandbox else ():
             event.data["sandbox"] = True  # its sample people go by the real approvers' ids
-        jobs = self.queue.statement(conn, work.after_change(case, runs_here=runs_here))
-        await cases.save(conn, case, self.policy(case), jobs, new=new, commit=commit)
+        jobs = self.queue.statement(conn, work.after_change(case, runs_here=starts or in_run))
+        await cases.save(
+            conn, case, self.policy(case), jobs, new=new, commit=commit, ends_run=in_run
+        )
 
     async def enqueue(self, *jobs: work.Job) -> None:
         async with self.pool.connection() as conn:

@@ -61,6 +61,7 @@ class Unsaved:
 
     events: list[Event] = field(default_factory=list)
     needs_run: bool = False
+    revision: int = 0  # as it was read
     state: Any = None
     stored_questions: dict[int, str] = field(default_factory=dict)
     stored_focus: int = OWN_CARD

@@ -147,4 +147,4 @@ class _Drawing:
 
     async def _keep(self, copy: Card) -> None:
         async with self.desk.pool.connection() as conn:
-            self.current &= await cards.keep(conn, copy) == self.sheet.revision
+            self.current &= await cards.keep(conn, copy) == self.case.unsaved.revision

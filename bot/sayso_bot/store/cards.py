@@ -27,19 +27,18 @@ class Sheet:
     """All that drawing one card needs, read in one round trip."""
 
     case: Case
-    revision: int
     copies: dict[str, Card]  # by recipient
     paused: frozenset[str]
 
 
 async def sheet(conn: Connection, case_id: str, slot: str) -> Sheet:
-    sql = f"""select c.revision,
+    sql = f"""select
         (select json_agg(k) from sayso.cards k where k.case_id = c.id and k.slot = %s),
         array(select scope from sayso.slack_pauses where until > now()), {WHOLE}
         from sayso.cases c where c.id = %s"""
-    [(revision, copies, paused, *whole)] = await rows(conn, sql, [slot, case_id])
+    [(copies, paused, *whole)] = await rows(conn, sql, [slot, case_id])
     cards = {copy["recipient"]: Card(**copy) for copy in copies or ()}
-    return Sheet(parse(*whole), revision, cards, frozenset(paused))
+    return Sheet(parse(*whole), cards, frozenset(paused))
 
 
 async def keep(conn: Connection, card: Card) -> int:

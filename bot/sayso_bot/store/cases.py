@@ -10,20 +10,25 @@ from pydantic_core import to_json
 
 from sayso_bot.rules import eligibility, reminders
 from sayso_bot.rules.case import Case
-from sayso_bot.rules.errors import Conflict
+from sayso_bot.rules.errors import Conflict, NotNow
 from sayso_bot.rules.ids import folded
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Question
 from sayso_bot.store.database import Connection, literal, rows, value
 
 # Selects what `parse` takes, from sayso.cases named c.
-WHOLE = """c.body::text, c.open_runs,
+WHOLE = """c.body::text, c.revision, c.open_runs,
     array(select q.body::text from sayso.questions q where q.case_id = c.id order by q.number)"""
 
 
-def parse(body: str, open_runs: int, questions: list[str]) -> Case:
+class Changed(Exception):
+    """A case that was read without its row's lock has changed since, and was not saved."""
+
+
+def parse(body: str, revision: int, open_runs: int, questions: list[str]) -> Case:
     case = Case.model_validate_json(body)
     case.open_runs = open_runs  # `begin_run` changes only the column
+    case.unsaved.revision = revision
     for text in questions:
         question = Question.model_validate_json(text)
         case.questions.append(question)
@@ -48,8 +53,13 @@ async def lock(conn: Connection, case_id: str, *, begin: bool) -> Case | None:
 
 
 async def begin_run(conn: Connection, case_id: str) -> Case | None:
-    """Count a run before it starts, so that a crash leaves a trace. Gives the case as it was."""
+    """Take the run's lock, and count the run so that a crash leaves a trace.
+
+    Gives the case as it was, or None and no lock if it has nothing to run.
+    """
     found = await rows(conn, "select * from sayso.lock_case(%s, true)", [case_id])
+    if found and found[0][0] is None:
+        raise NotNow(1)
     return parse(*found[0]) if found else None
 
 
@@ -75,7 +85,14 @@ async def owner_of(conn: Connection, thread_id: str) -> str | None:
 
 
 async def save(
-    conn: Connection, case: Case, policy: Policy, jobs: bytes, *, new: bool, commit: bool
+    conn: Connection,
+    case: Case,
+    policy: Policy,
+    jobs: bytes,
+    *,
+    new: bool,
+    commit: bool,
+    ends_run: bool,
 ) -> None:
     """`jobs` is the statement that queues them. All of it goes in one round trip."""
     unsaved, first = case.unsaved, case.events + 1
@@ -84,6 +101,7 @@ async def save(
     new_thread = new or any(event.kind == "restarted" for event in unsaved.events)
     row = {
         "id": case.id,
+        "revision": unsaved.revision,
         "folded": folded(case.id),
         "graph": case.graph,
         "section": case.section,
@@ -111,8 +129,12 @@ async def save(
         ],
     }
     saving = b"select sayso.save_case(%b, %a)" % (literal(conn, to_json(row).decode()), new)
+    # The run's lock may go before the commit: whoever takes it next waits for the case's row.
+    unlock = b"select pg_advisory_unlock_all()" * ends_run
     try:
-        await conn.execute(b";".join([jobs, saving, b"commit" * commit]), prepare=False)
+        await conn.execute(b";".join([saving, jobs, unlock, b"commit" * commit]), prepare=False)
+    except psycopg.errors.SerializationFailure:
+        raise Changed from None
     except psycopg.errors.UniqueViolation as error:
         if error.diag.table_name == "cases":
             raise Conflict(f"Case {case.id} exists already.", "exists") from None

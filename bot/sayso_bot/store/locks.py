@@ -1,11 +1,10 @@
 """The lock that a run holds on its case, for as long as its connection lives."""
 
-import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
 from sayso_bot.rules.errors import NotNow
-from sayso_bot.store.database import Connection, Pool, value
+from sayso_bot.store.database import Connection, Pool
 
 FROZEN_AFTER = 15  # seconds without a pulse
 
@@ -19,27 +18,17 @@ def pulse_name(replica: str) -> str:
 
 
 @contextlib.asynccontextmanager
-async def own_case(pool: Pool, case_id: str) -> AsyncIterator[Connection]:
-    """Every write of a run must use this connection: no lock, no writes."""
-    key = [f"sayso:{case_id}"]
+async def run_connection(pool: Pool) -> AsyncIterator[Connection]:
+    """For `cases.begin_run`, and every write of that run: no lock, no writes."""
     conn = await pool.getconn()
-    locked = None  # unknown, until Postgres has answered
     try:
-        # The holder is often just about to let go.
-        for pause in (0, 0.005, 0.02, 0.1):
-            await asyncio.sleep(pause)
-            locked = None
-            locked = await value(conn, "select pg_try_advisory_lock(hashtextextended(%s, 0))", key)
-            if locked:
-                break
-        else:
-            raise NotNow(1)
         yield conn
-        await conn.execute("select pg_advisory_unlock_all()")
-        locked = False
+    except NotNow:  # it never had the lock
+        raise
+    except BaseException:
+        await conn.close()  # whatever state it is in, this frees the lock
+        raise
     finally:
-        if locked is not False:
-            await conn.close()  # whatever state it is in, this frees the lock
         await pool.putconn(conn)
 
 

@@ -121,19 +121,26 @@ create trigger append_only before update or delete or truncate on sayso.audit_ev
     execute function sayso.refuse('sayso.audit_events is append-only');
 
 -- A function, so that the questions are read in a snapshot taken after the lock was won.
--- With `for_run` it finds only a case that has something to run, and counts the run as begun.
+-- With `for_run` it finds only a case that has something to run, takes the run's session lock and
+-- counts the run as begun. A row of nulls says that another run has that lock.
 create function sayso.lock_case(wanted text, for_run boolean)
-returns table (body text, open_runs integer, questions text[]) language plpgsql as $$
+returns table (body text, revision integer, open_runs integer, questions text[])
+language plpgsql as $$
 begin
-    if for_run then
+    if not for_run then
+        select c.body::text, c.revision, c.open_runs into body, revision, open_runs
+        from sayso.cases c where c.id = wanted for no key update;
+    elsif pg_try_advisory_lock(hashtextextended('sayso:' || wanted, 0)) then
         update sayso.cases c set open_runs = c.open_runs + 1
         where c.id = wanted and (c.status = 'running' or c.stopping)
-        returning c.body::text, c.open_runs - 1 into body, open_runs;
+        returning c.body::text, c.revision, c.open_runs - 1 into body, revision, open_runs;
+        if not found then
+            perform pg_advisory_unlock_all();
+        end if;
     else
-        select c.body::text, c.open_runs into body, open_runs
-        from sayso.cases c where c.id = wanted for no key update;
+        return next;
     end if;
-    if found then
+    if body is not null then
         questions := array(
             select q.body::text from sayso.questions q where q.case_id = wanted order by q.number);
         return next;
@@ -161,7 +168,10 @@ begin
             stopping = (c->>'stopping')::boolean, open_runs = (c->>'open_runs')::integer,
             waiting_since = (c->>'waiting_since')::timestamptz,
             body = (c->>'body')::json, state = coalesce((c->>'state')::json, state)
-        where id = this;
+        where id = this and revision = (c->>'revision')::integer;
+        if not found then
+            raise serialization_failure using message = 'the case has changed since it was read';
+        end if;
     end if;
     if c->>'new_thread' is not null then
         insert into sayso.threads values (c->>'new_thread', this);
