@@ -1,4 +1,4 @@
-"""What every use case works with, and the one way in which a case is changed."""
+"""What every use case works with, and how a case is changed."""
 
 import contextlib
 import logging
