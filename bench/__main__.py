@@ -10,7 +10,7 @@ import uvloop
 
 from bench import scale
 from bench.sides import AT_ONCE, Side, side
-from sayso_bot.store.private import Cluster, throwaway_cluster
+from sayso_bot.postgres import Cluster, throwaway_cluster
 
 _WARM_UP = 100
 

@@ -19,7 +19,7 @@ from langgraph.types import interrupt
 
 from sayso_bot.cases import advancing
 from sayso_bot.config import Durability
-from sayso_bot.store.private import throwaway_cluster
+from sayso_bot.postgres import throwaway_cluster
 from sayso_bot.testing import Client
 
 MODES = get_args(Durability)

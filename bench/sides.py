@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import aiohttp
 
 from bench.standin import APPROVER, CHANNEL, StandIn, Watched
-from sayso_bot.store.private import Cluster
+from sayso_bot.postgres import Cluster
 
 AT_ONCE = 20
 _ROOT = Path(__file__).parents[1]

@@ -18,12 +18,12 @@ from sayso_bot.cases.advancing import Runner
 from sayso_bot.cases.desk import Desk
 from sayso_bot.clock import Clock
 from sayso_bot.config import Config, GraphConfig
+from sayso_bot.engines.hosted import saver
+from sayso_bot.engines.hosted.loading import Graphs
+from sayso_bot.engines.hosted.loop import GraphLoop
 from sayso_bot.jobs import queue, tasks
 from sayso_bot.jobs.worker import Workers
 from sayso_bot.rules.errors import SetupError
-from sayso_bot.runtime import saver
-from sayso_bot.runtime.loading import Graphs
-from sayso_bot.runtime.loop import GraphLoop
 from sayso_bot.settings import Keys, SlackSettings
 from sayso_bot.slack.connection import SlackConnection
 from sayso_bot.slack.directory import SlackDirectory

@@ -80,7 +80,7 @@ def test_the_manifest_and_its_link(sayso):
 
 def test_the_scopes_are_those_of_the_methods_that_the_code_calls(sayso):
     family = "apps|auth|chat|conversations|files|pins|reactions|team|usergroups|users|views"
-    callers = (p for p in PACKAGE.rglob("*.py") if p.parent.name not in ("sandbox", "private"))
+    callers = (p for p in PACKAGE.rglob("*.py") if p.parent.name not in ("sandbox", "postgres"))
     source = "".join(path.read_text() for path in callers)
     called = set(re.findall(rf'"((?:{family})(?:\.[a-zA-Z]+)+)"', source))
     assert not re.findall(rf"client\.(?:{family})_", source)  # which the line above would miss

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from sayso_bot.store.private import throwaway_cluster
+from sayso_bot.postgres import throwaway_cluster
 from tests.processes import Fleet
 from tests.support import ANA, BEN, CHANNEL
 

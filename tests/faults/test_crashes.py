@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 from langgraph.types import Command
 
-from sayso_bot.runtime import run
+from sayso_bot.engines.hosted import run
 from tests.faults.matrix import Matrix
 from tests.faults.shapes import SHAPES
 from tests.faults.tripwire import ANY, ROOM

@@ -9,8 +9,8 @@ from langgraph.store.memory import InMemoryStore
 from langgraph_sdk.runtime import ServerRuntime
 
 from sayso_bot.config import parse_config
+from sayso_bot.engines.hosted.loading import Graphs
 from sayso_bot.rules.errors import SetupError
-from sayso_bot.runtime.loading import Graphs
 from tests.graphs.driving import Case, sections
 from tests.graphs.samples import asking, chain, dialects, do, shapes
 

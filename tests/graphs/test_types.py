@@ -17,7 +17,7 @@ from langgraph.types import CachePolicy, interrupt
 from pydantic import BaseModel, Field, SecretStr
 
 from sayso.workflows import refund
-from sayso_bot.runtime.schemas import sample_input
+from sayso_bot.engines.hosted.schemas import sample_input
 from tests.graphs.driving import Case, sections
 from tests.graphs.samples import State, chain, do, shapes
 

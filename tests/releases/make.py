@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sayso_bot.store.private import throwaway_cluster
+from sayso_bot.postgres import throwaway_cluster
 from sayso_bot.testing import Client
 from tests.releases.sample import CONFIG
 from tests.support import ANA, CHANNEL, DANA, answer

@@ -8,12 +8,12 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from sayso._plain import plain
+from sayso_bot import dialects
 from sayso_bot.cases.reading import Inspection, Item, Page
 from sayso_bot.config import NodeConfig
+from sayso_bot.dialects.base import Raised
 from sayso_bot.rules import forms, lifecycle, reminders, runs, voting
 from sayso_bot.rules.case import Actor, Effect, FollowUp, Stop
-from sayso_bot.runtime import dialects
-from sayso_bot.runtime.dialects.base import Raised
 from sayso_bot.sandbox import checks, reading
 from sayso_bot.slack.gateway import Workspace
 from sayso_bot.slack.views import blocks, card, fields, home, lists, modals, reports

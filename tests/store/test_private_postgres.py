@@ -17,7 +17,7 @@ from typing import Any
 import psycopg
 import pytest
 
-from sayso_bot.store.private import (
+from sayso_bot.postgres import (
     Cluster,
     PostgresUnavailable,
     binaries,
@@ -32,7 +32,7 @@ as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root runs Postgres 
 # Holds a cluster until its input ends. On Ctrl-C it drains, which takes the database.
 OWNER = """
 import sys, pathlib, psycopg
-from sayso_bot.store.private import kept_cluster, throwaway_cluster
+from sayso_bot.postgres import kept_cluster, throwaway_cluster
 
 with kept_cluster(pathlib.Path(sys.argv[1])) if sys.argv[1:] else throwaway_cluster() as cluster:
     try:

@@ -7,14 +7,14 @@ from typing import Any
 
 from sayso._plain import fingerprint
 from sayso_bot.cases.desk import Desk
+from sayso_bot.engines.hosted.control import RunControl
+from sayso_bot.engines.hosted.loop import GraphLoop
+from sayso_bot.engines.hosted.run import run
 from sayso_bot.logs import current_case
 from sayso_bot.rules import lifecycle, runs
 from sayso_bot.rules.case import Case, FollowUp
 from sayso_bot.rules.errors import NotNow, SetupError
 from sayso_bot.rules.runs import Outcome
-from sayso_bot.runtime.control import RunControl
-from sayso_bot.runtime.loop import GraphLoop
-from sayso_bot.runtime.run import run
 from sayso_bot.store import cases, locks
 from sayso_bot.store.database import Connection, Pool, Unavailable
 

@@ -10,10 +10,10 @@ from typing import Protocol
 from sayso_bot.cases import work
 from sayso_bot.clock import Clock
 from sayso_bot.config import GraphConfig
+from sayso_bot.engines.hosted.loading import Graphs
 from sayso_bot.rules.case import Actor, Case
 from sayso_bot.rules.eligibility import Members
 from sayso_bot.rules.errors import Conflict, Refusal, no_such_case
-from sayso_bot.runtime.loading import Graphs
 from sayso_bot.store import cases
 from sayso_bot.store.database import Connection, Pool, in_transaction
 

@@ -6,12 +6,12 @@ from datetime import timedelta
 from typing import Any
 
 from sayso_bot.cases.desk import Desk
+from sayso_bot.engines.hosted.inspection import Live, inspect_thread
 from sayso_bot.rules import eligibility, ids, reminders
 from sayso_bot.rules.case import Actor, Case, Event
 from sayso_bot.rules.errors import NotFound, no_such_case
 from sayso_bot.rules.question import Chase, Question
 from sayso_bot.rules.redaction import Redactor
-from sayso_bot.runtime.inspection import Live, inspect_thread
 from sayso_bot.store import audit, cards, cases, listings
 from sayso_bot.store.cards import Card
 from sayso_bot.store.database import Connection

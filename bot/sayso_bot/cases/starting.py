@@ -6,12 +6,12 @@ from typing import Any
 
 from sayso._plain import fingerprint
 from sayso_bot.cases.desk import Desk
+from sayso_bot.engines.hosted import schemas
+from sayso_bot.engines.hosted.inspection import inspect_thread
+from sayso_bot.engines.hosted.loading import LoadedGraph
 from sayso_bot.rules import forms, ids, lifecycle
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.errors import Conflict, Invalid, NotFound
-from sayso_bot.runtime import schemas
-from sayso_bot.runtime.inspection import inspect_thread
-from sayso_bot.runtime.loading import LoadedGraph
 from sayso_bot.store import cases
 
 

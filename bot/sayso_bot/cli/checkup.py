@@ -14,13 +14,13 @@ from sayso_bot import settings
 from sayso_bot.cli import terminal
 from sayso_bot.cli.postgres import existing_database
 from sayso_bot.config import Config, load_config
-from sayso_bot.doctor.database import check_database
-from sayso_bot.doctor.finding import Finding
-from sayso_bot.doctor.project import check_graphs, check_settings
-from sayso_bot.doctor.workspace import check_slack
+from sayso_bot.engines.hosted.loading import Graphs
 from sayso_bot.rules.durations import counted
 from sayso_bot.rules.errors import SetupError
-from sayso_bot.runtime.loading import Graphs
+from sayso_bot.setup.doctor.database import check_database
+from sayso_bot.setup.doctor.finding import Finding
+from sayso_bot.setup.doctor.project import check_graphs, check_settings
+from sayso_bot.setup.doctor.workspace import check_slack
 
 _COLOURS = {"ok": "green", "warning": "yellow", "fault": "bold red"}
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from sayso_bot import settings
 from sayso_bot.cli.terminal import say
-from sayso_bot.rules.errors import SetupError
-from sayso_bot.store.diagnosis import has_database
-from sayso_bot.store.private import (
+from sayso_bot.postgres import (
     PostgresUnavailable,
     kept_cluster,
     kept_cluster_exists,
     throwaway_cluster,
 )
+from sayso_bot.rules.errors import SetupError
+from sayso_bot.store.diagnosis import has_database
 
 
 @contextlib.contextmanager

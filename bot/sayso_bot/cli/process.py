@@ -25,8 +25,8 @@ from sayso_bot import demo as samples
 from sayso_bot.cli.postgres import project_database, throwaway_database
 from sayso_bot.cli.terminal import say
 from sayso_bot.config import load_config
+from sayso_bot.engines.hosted.schemas import sample_input
 from sayso_bot.rules.errors import SetupError
-from sayso_bot.runtime.schemas import sample_input
 from sayso_bot.sandbox import Sandbox
 from sayso_bot.sandbox.page import page_app
 

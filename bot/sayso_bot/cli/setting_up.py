@@ -14,7 +14,7 @@ def init(
     ] = None,
 ) -> None:
     """Write sayso.toml and .env.example here. Nothing is overwritten."""
-    from sayso_bot import scaffold
+    from sayso_bot.setup import scaffold
     from sayso_bot.slack.views.blocks import visible
 
     done: list[str] = []
@@ -30,7 +30,7 @@ def manifest(
 ) -> None:
     """Print the Slack app's manifest, and a link that creates the app from it."""
     from sayso_bot.cli.terminal import say
-    from sayso_bot.manifest import create_link, manifest
+    from sayso_bot.setup.manifest import create_link, manifest
 
     text = manifest(url)
     print(text, end="", flush=True)

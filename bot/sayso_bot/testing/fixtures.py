@@ -12,8 +12,8 @@ import pytest
 from psycopg import sql
 
 from sayso_bot.app import install_tables
+from sayso_bot.postgres import Cluster, throwaway_cluster
 from sayso_bot.store.database import first_connection
-from sayso_bot.store.private import Cluster, throwaway_cluster
 from sayso_bot.testing.client import Client
 
 _TEMPLATE = "sayso_template"

@@ -1,0 +1,62 @@
+"""What a dialect is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from sayso._plain import plain
+from sayso_bot.config import NodeConfig
+from sayso_bot.dialects.value_types import schema_like, value_like
+from sayso_bot.rules.forms import form_of
+from sayso_bot.rules.question import Decision, Prompt, Question, Schema, Values
+
+_TITLE_KEYS = ("title", "question", "prompt", "message", "summary", "description", "action", "task")
+_LONGEST_TITLE = 200
+
+
+@dataclass(frozen=True)
+class Raised:
+    """What the graph paused with."""
+
+    value: Any
+    schema: Schema | None  # the interrupt's response_schema
+    node: str
+    settings: NodeConfig
+    tools: Mapping[str, Any] = field(default_factory=dict)  # those of the agent that asks
+
+
+class Dialect(Protocol):
+    """A module with these two functions."""
+
+    def read(self, raised: Raised) -> list[Prompt] | None:
+        """The questions in a payload, or None if the payload is not in this dialect."""
+
+    def answer(self, raised: Raised, questions: Sequence[Question]) -> Any:
+        """The resume value, once all those questions are decided. They come in the same order."""
+
+
+def decision_on(question: Question) -> Decision:
+    assert question.decision
+    return question.decision
+
+
+def titled(raised: Raised) -> tuple[str, Values]:
+    """A title from the payload's usual keys, and its fields."""
+    value = plain(raised.value)
+    if isinstance(value, dict):
+        value.pop("__interrupt__", None)  # LangGraph adds it to a dict state that is the payload
+        fields, titles = value, [value.get(key) for key in _TITLE_KEYS]
+    else:
+        fields, titles = {} if value is None else {"value": value}, [value]
+    short = (t for t in titles if isinstance(t, str) and 0 < len(t.strip()) <= _LONGEST_TITLE)
+    return next((t for t in short if "\n" not in t), f"Approve {raised.node}?"), fields
+
+
+def form_like(arguments: Values) -> Schema:
+    return form_of({name: schema_like(value) for name, value in arguments.items()})
+
+
+def edited(arguments: Values, question: Question) -> Values:
+    """The original arguments, secrets included, with the edits in their types."""
+    changes = {name: value_like(arguments.get(name), new) for name, new in question.edits.items()}
+    return {**arguments, **changes}

@@ -1,0 +1,1 @@
+"""The places where a graph can run, behind one interface."""

@@ -1,0 +1,134 @@
+"""Checks of Postgres, and of the cases and threads in it."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Mapping
+from typing import Any
+
+import psycopg
+
+from sayso_bot.config import GraphConfig
+from sayso_bot.engines.hosted.inspection import inspect_thread
+from sayso_bot.engines.hosted.loading import Graphs
+from sayso_bot.rules.case import Case
+from sayso_bot.rules.durations import counted
+from sayso_bot.rules.errors import SetupError
+from sayso_bot.setup.doctor.finding import Finding, some
+from sayso_bot.store import diagnosis, listings, migrate, sections
+from sayso_bot.store.database import Connection, first_connection
+
+Sections = Mapping[str, GraphConfig]
+_POOLER_FIX = "Point DATABASE_URL at Postgres itself, or at a pooler in session mode."
+_PAGE = 200
+
+
+async def check_database(
+    url: str, current: Sections, graphs: Graphs, *, sandbox: bool
+) -> AsyncIterator[Finding]:
+    try:
+        async with first_connection(url) as conn:
+            yield Finding("ok", "database", "Postgres answers.")
+            yield (pooler := await _pooler(conn, url))
+            if pooler.level == "fault":  # the other checks' prepared statements would go astray
+                return
+            pending = await migrate.pending(conn)
+            yield await _migrations(conn, pending)
+            if not pending:
+                await sections.check_owner(conn, sandbox=sandbox)
+                for finding in await _waiting_cases(conn, current, graphs):
+                    yield finding
+            for finding in await _unowned_threads(conn, current, graphs):
+                yield finding
+    except SetupError as error:
+        yield Finding("fault", "database", str(error))
+    except psycopg.Error as error:
+        cause = str(error).partition("\n")[0]
+        yield Finding("fault", "database", f"{cause}. Check DATABASE_URL and its user's rights.")
+
+
+async def _pooler(conn: Connection, url: str) -> Finding:
+    try:
+        if await diagnosis.keeps_sessions(conn, url):
+            return Finding("ok", "pooler", "Each connection keeps its session, so locks hold.")
+        cause = "A pooler shares sessions between connections, so two workers could run one case."
+    except (TimeoutError, psycopg.OperationalError):
+        cause = "A second connection could not hold a transaction, and Sayso needs several."
+    return Finding("fault", "pooler", f"{cause} {_POOLER_FIX}")
+
+
+async def _migrations(conn: Connection, pending: list[str]) -> Finding:
+    if not pending:
+        return Finding("ok", "migrations", "The tables are up to date.")
+    if await diagnosis.may_create_tables(conn):
+        return Finding("warning", "migrations", f"{some(pending)} to come. `sayso serve` migrates.")
+    fix = "Grant it CREATE on the database and on its public schema."
+    return Finding("fault", "migrations", f"DATABASE_URL's user may not create tables. {fix}")
+
+
+async def _waiting_cases(conn: Connection, current: Sections, graphs: Graphs) -> list[Finding]:
+    # A case keeps its last config when its section leaves sayso.toml.
+    stored = {n: GraphConfig.model_validate(c) for n, c in (await sections.known(conn)).items()}
+    known, seen, before = {**stored, **current}, 0, None
+    scope = listings.Scope(list(known))
+    stuck: dict[str, list[str]] = defaultdict(list)
+    while page := await listings.newest(
+        conn, scope, _PAGE, status="waiting", graph=None, before=before
+    ):
+        for _, case, _ in page:
+            if cause := await _obstacle(conn, case, known[case.section], graphs):
+                stuck[cause].append(case.id)
+        seen, before = seen + len(page), page[-1][0]
+    faults = [Finding("fault", "cases", f"{some(ids)}: {cause}") for cause, ids in stuck.items()]
+    return faults or [Finding("ok", "cases", f"{counted(seen, 'waiting case')}, none stuck.")]
+
+
+async def _obstacle(conn: Connection, case: Case, section: GraphConfig, graphs: Graphs) -> str:
+    config = section if case.graph == case.section else section.for_follow_up(case.graph)
+    try:
+        loaded = await graphs.get(case.section, config)
+    except SetupError as error:
+        return f"Their graph does not load. Mend it, or cancel them. {error}"
+    live = await inspect_thread(loaded, conn, case.thread_id)
+    if not live.exists:
+        return "The thread's checkpoints are gone. Restore them, or restart the case."
+    gone = (q.node for q in case.open_questions if "/" in q.node and _lacks(loaded.shape, q.node))
+    if node := next(gone, None):
+        return f"The present code has no node {node}. Bring it back, or restart the case."
+    return live.broken or ""
+
+
+async def _unowned_threads(conn: Connection, current: Sections, graphs: Graphs) -> list[Finding]:
+    loaded = [g for name, section in current.items() if (g := graphs.ready(name, section))]
+    ours: dict[str, list[str]] = defaultdict(list)
+    foreign = []
+    for thread_id, interrupted in await diagnosis.unowned_threads(conn):
+        for graph in loaded:
+            live = await inspect_thread(graph, conn, thread_id)
+            if live.asks and not live.broken:
+                ours[graph.name].append(thread_id)
+                break
+        else:
+            foreign += [thread_id] if interrupted else []
+    findings = [
+        Finding(
+            "fault",
+            "threads",
+            f"{some(ids)}: paused, but no case owns it, so nobody is being asked. "
+            f"Adopt each: sayso start {name} --thread-id THREAD",
+        )
+        for name, ids in ours.items()
+    ]
+    if foreign:
+        message = "paused in a graph that sayso.toml lacks. If Sayso should ask, add it and adopt."
+        findings.append(Finding("warning", "threads", f"{some(foreign)}: {message}"))
+    return findings or [Finding("ok", "threads", "No paused thread lacks a case.")]
+
+
+def _lacks(graph: Any, path: str) -> bool:
+    """As far as can be seen: a subgraph that a function calls is hidden until it runs."""
+    for name in path.split("/"):
+        if not hasattr(graph, "nodes"):
+            return False
+        if name not in graph.nodes:
+            return True
+        graph = graph.nodes[name].bound
+    return False

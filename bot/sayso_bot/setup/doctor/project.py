@@ -1,0 +1,33 @@
+"""Checks of the graphs and of Sayso's own settings."""
+
+from collections.abc import AsyncIterator, Iterator
+
+from sayso_bot import settings
+from sayso_bot.config import Config
+from sayso_bot.engines.hosted.loading import Graphs
+from sayso_bot.rules.errors import SetupError
+from sayso_bot.setup.doctor.finding import Finding
+
+
+def check_settings() -> Iterator[Finding]:
+    try:
+        settings.max_runs()
+        keys = settings.api_keys()
+    except SetupError as error:
+        yield Finding("fault", "settings", str(error))
+        return
+    if keys.application:
+        yield Finding("ok", "settings", "SAYSO_API_KEY is set.")
+    else:
+        message = "SAYSO_API_KEY is not set, so the API cannot start a case. Set it in .env."
+        yield Finding("warning", "settings", message)
+
+
+async def check_graphs(config: Config, graphs: Graphs) -> AsyncIterator[Finding]:
+    for name, section in config.graphs.items():
+        try:
+            await graphs.get(name, section)
+        except SetupError as error:
+            yield Finding("fault", "graphs", str(error))
+        else:
+            yield Finding("ok", "graphs", f"{name} loads from {section.graph}.")
