@@ -4,16 +4,23 @@ import difflib
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from sayso_bot.rules.errors import SetupError
-from sayso_bot.rules.hours import WorkingHours
-from sayso_bot.rules.policy import Condition, Names, Policy, Rule, Table
+from sayso_bot.rules.keys import KeyConfig
+from sayso_bot.rules.policy import Names, Policy, Table
 from sayso_bot.textfiles import read_text
 
 Durability = Literal["sync", "async", "exit"]
@@ -34,6 +41,8 @@ _EXAMPLES = {
     "when": 'when = { field = "amount", over = 1000 }',
     "timezone": 'timezone = "Asia/Seoul"',
     "graphs": "a [graphs.<name>] section; `sayso init` writes one",
+    "env": 'env = ["SHOP_KEY"], the name of the variable that holds the key',
+    "may": 'may = ["start", "read"]',
 }
 
 
@@ -69,12 +78,14 @@ class GraphConfig(Policy):
 
 class _File(Table):
     graphs: Annotated[dict[str, GraphConfig], Field(min_length=1)]
+    keys: dict[str, KeyConfig] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Config:
     graphs: Mapping[str, GraphConfig]
     folder: Path  # what "./agent.py" is relative to
+    keys: Mapping[str, KeyConfig] = field(default_factory=dict)
 
 
 def load_config(path: Path) -> Config:
@@ -89,22 +100,35 @@ def load_config(path: Path) -> Config:
 
 def parse_config(data: Mapping[str, Any], folder: Path, source: str = "sayso.toml") -> Config:
     try:
-        graphs = _File.model_validate(data).graphs
+        file = _File.model_validate(data)
     except ValidationError as error:
         # A misspelt key is also a missing one; the misspelling is the cause.
         first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
         raise SetupError(f"{source}: {_explain(first)}") from None
-    for name in graphs:
-        if not re.fullmatch(r"[\w.-]{1,100}", name):
-            raise SetupError(f'{source}: graphs.{name!r}: use letters, digits, ".", "_" and "-".')
-    return Config(graphs, folder)
+    for table, names in ("graphs", file.graphs), ("keys", file.keys):
+        for name in names:
+            if not re.fullmatch(r"[\w.-]{1,100}", name):
+                fix = 'use letters, digits, ".", "_" and "-"'
+                raise SetupError(f"{source}: {table}.{name!r}: {fix}.")
+    for name, key in file.keys.items():
+        _check_graphs(key.graphs, file, f"{source}: keys.{name}.graphs")
+    return Config(file.graphs, folder, file.keys)
+
+
+def _check_graphs(names: Names, file: _File, place: str) -> None:
+    for name in names:
+        if name not in file.graphs:
+            known = ", ".join(file.graphs)
+            raise SetupError(f"{place}: there is no graph {name!r}. The graphs are: {known}.")
 
 
 def _explain(fault: ErrorDetails) -> str:
     key = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in fault["loc"])[1:]
     name = str(fault["loc"][-1])
     if fault["type"] in ("missing", "too_short"):
-        return f"{key} is missing. Add {_EXAMPLES.get(name, name)}."
+        lists_graphs = name == "graphs" and key != name
+        example = 'graphs = ["<name>"]' if lists_graphs else _EXAMPLES.get(name, name)
+        return f"{key} is missing. Add {example}."
     if fault["type"] == "extra_forbidden":
         known = _keys_at(fault["loc"][:-1])
         close = difflib.get_close_matches(name.lower(), known, n=1)
@@ -117,12 +141,16 @@ def _explain(fault: ErrorDetails) -> str:
 
 
 def _keys_at(place: tuple[int | str, ...]) -> list[str]:
-    tables: dict[int | str, Any] = {
-        "rules": Rule,
-        "when": Condition,
-        "working_hours": WorkingHours,
-        "nodes": NodeConfig,
-        "answers": Answers,
-    }
-    inner = next((tables[p] for p in reversed(place[2:]) if p in tables), GraphConfig)
-    return [field.alias or n for n, field in (inner if place else _File).model_fields.items()]
+    """The keys of the table at this place in the file, found by following the models' fields."""
+    table: type[BaseModel] = _File
+    for step in place:
+        fields = {info.alias or name: info for name, info in table.model_fields.items()}
+        if step in fields:  # other steps are the user's own names, and places in a list
+            table = _table_in(fields[str(step)].annotation) or table
+    return [info.alias or name for name, info in table.model_fields.items()]
+
+
+def _table_in(annotation: Any) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_table_in, get_args(annotation))), None)

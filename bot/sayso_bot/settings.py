@@ -12,6 +12,7 @@ from dotenv.parser import parse_stream
 
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.rules.ids import slack_id
+from sayso_bot.rules.keys import Grant, KeyConfig
 from sayso_bot.textfiles import read_text
 
 SLACK_API_URL = "https://slack.com/api/"
@@ -29,6 +30,7 @@ class SlackSettings:
 class Keys:
     application: str | None = field(default=None, repr=False)
     approvers: Mapping[str, str] = field(default_factory=dict, repr=False)  # key -> person
+    services: Mapping[str, Grant] = field(default_factory=dict, repr=False)  # key -> its grant
 
 
 def load_env_file(folder: Path) -> None:
@@ -90,7 +92,8 @@ def slack_settings() -> SlackSettings:
     return SlackSettings(bot, app, secret, url.rstrip("/") + "/")
 
 
-def api_keys() -> Keys:
+def api_keys(services: Mapping[str, KeyConfig] | None = None) -> Keys:
+    """Every key that opens the API. `services` holds the [keys.<name>] tables."""
     application = setting("SAYSO_API_KEY")
     approvers = approver_keys()
     if application and application in approvers:
@@ -98,7 +101,36 @@ def api_keys() -> Keys:
             f"SAYSO_APPROVER_KEYS: {approvers[application]}'s key is also SAYSO_API_KEY. "
             "Give each a key of its own."
         )
-    return Keys(application, approvers)
+    taken = dict.fromkeys(approvers, "an approver's key")
+    taken.update({application: "SAYSO_API_KEY"} if application else {})
+    return Keys(application, approvers, _service_keys(services or {}, taken))
+
+
+def _service_keys(services: Mapping[str, KeyConfig], taken: Mapping[str, str]) -> dict[str, Grant]:
+    """Each variable that is set holds a valid key. A key must say who its holder is."""
+    grants: dict[str, Grant] = {}
+    for name, service in services.items():
+        for variable in service.env:
+            if not (key := setting(variable)):
+                continue
+            holder = grants[key].name if key in grants else name
+            if key in taken or holder != name:
+                other = taken.get(key, f"the key of [keys.{holder}]")
+                raise SetupError(
+                    f"keys.{name}: {variable} is also {other}. Give each a key of its own."
+                )
+            grants[key] = Grant(name, service.graphs, service.may)
+    return grants
+
+
+def unset_keys(services: Mapping[str, KeyConfig], keys: Keys) -> list[str]:
+    """A warning for each service that has no key. That is how one is revoked, so it is no error."""
+    have_one = {grant.name for grant in keys.services.values()}
+    return [
+        f"keys.{name} lets nobody in, because {' or '.join(service.env)} is not set."
+        for name, service in services.items()
+        if name not in have_one
+    ]
 
 
 def approver_keys() -> dict[str, str]:

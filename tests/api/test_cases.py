@@ -88,7 +88,7 @@ def test_what_each_key_may_do(serve):
     assert decide(bot, "R-1", "approve", user=EVE).status_code == 403
     assert bot.api("POST", "/api/cases", {**START, "id": "R-2"}, user=ANA).status_code == 403
     assert bot.api("POST", "/api/cases/R-1/restart", user=ANA).status_code == 403
-    assert bot.api("POST", "/api/cases/R-1/cancel", user=EVE).status_code == 403
+    assert bot.api("POST", "/api/cases/R-1/cancel", user=EVE).status_code == 404
     seen = {
         user: bot.api("GET", "/api/cases/R-1", user=user).status_code for user in (ANA, DANA, EVE)
     }

@@ -6,12 +6,16 @@ import json
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from fastapi import Request, Response
+from fastapi import APIRouter, Request, Response, Security
 from fastapi.routing import APIRoute
+from fastapi.security import APIKeyHeader
+from starlette.types import Message
 
+from sayso_bot.api.models import ERRORS
 from sayso_bot.cases.desk import Caller
 from sayso_bot.rules.errors import Invalid, Refusal
 from sayso_bot.rules.forms import read_json
+from sayso_bot.rules.keys import Grant
 from sayso_bot.settings import Keys
 
 MAX_BODY = 1024 * 1024
@@ -33,19 +37,30 @@ class GuardedRoute(APIRoute):
         handler = super().get_route_handler()
 
         async def guarded(request: Request) -> Response:
-            request.state.caller = _caller(request, request.app.state.keys)
-            if request.method != "POST":
+            request.state.caller, request.state.grant = _holder(request, request.app.state.keys)
+            if request.method == "GET":
                 return await handler(request)
-            body = _checked_json(await read_body(request))
+            unread = [_checked_json(await read_body(request))]
 
-            async def receive() -> dict[str, Any]:
-                return {"type": "http.request", "body": body}
+            async def receive() -> Message:
+                """The checked body, and after it the news that the client has hung up."""
+                if unread:
+                    return {"type": "http.request", "body": unread.pop()}
+                return await request.receive()
 
             # It is JSON whatever the client called it, as with a bare `curl -d`.
             scope = {**request.scope, "headers": [(b"content-type", b"application/json")]}
             return await handler(Request(scope, receive))
 
         return guarded
+
+
+def guarded_router(prefix: str) -> APIRouter:
+    """A router whose routes all need a key. The scheme is here for the OpenAPI document only."""
+    scheme = Security(APIKeyHeader(name="X-API-Key", auto_error=False))
+    return APIRouter(
+        prefix=prefix, route_class=GuardedRoute, dependencies=[scheme], responses=ERRORS
+    )
 
 
 async def read_body(request: Request) -> bytes:
@@ -60,22 +75,28 @@ async def read_body(request: Request) -> bytes:
     return bytes(body)
 
 
-def _caller(request: Request, keys: Keys) -> Caller:
+def _holder(request: Request, keys: Keys) -> tuple[Caller, Grant]:
+    """Whose key this is, and what it allows. The route names a service, and so the record does."""
     route = "cli" if request.headers.get("user-agent", "").startswith("sayso-cli") else "api"
     given = hashlib.sha256(request.headers.get("x-api-key", "").strip().encode("latin-1")).digest()
-    owners: dict[str, str | None] = {**keys.approvers}
-    owners.update({keys.application: None} if keys.application else {})
+    owners = {key: (Caller(person, route), Grant()) for key, person in keys.approvers.items()}
+    for key, grant in keys.services.items():
+        owners[key] = Caller(None, f"{route}:{grant.name}"), grant
+    if keys.application:
+        owners[keys.application] = Caller(None, route), Grant()
     # Digests, so that the time taken tells nothing of a key's length or place.
     matches = [
-        person
-        for key, person in owners.items()
+        owner
+        for key, owner in owners.items()
         if hmac.compare_digest(given, hashlib.sha256(key.encode()).digest())
     ]
     if matches:
-        return Caller(matches[0], route)
+        return matches[0]
     if not owners:
         raise Unauthorised("The API is closed, because the server has no SAYSO_API_KEY. Set one.")
-    raise Unauthorised("X-API-Key is missing or wrong. Send SAYSO_API_KEY, or an approver's key.")
+    raise Unauthorised(
+        "X-API-Key is missing or wrong. Send SAYSO_API_KEY, a service's key or an approver's."
+    )
 
 
 def _checked_json(body: bytes) -> bytes:

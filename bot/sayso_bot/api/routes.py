@@ -1,44 +1,43 @@
-"""/api/cases"""
+"""The routes under /api/cases."""
 
 import asyncio
 import time
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Request, Security
+from fastapi import Query, Request
 from fastapi.responses import JSONResponse
-from fastapi.security import APIKeyHeader
 
-from sayso_bot.api import models
-from sayso_bot.api.guards import GuardedRoute
-from sayso_bot.cases import deciding, reading, starting
-from sayso_bot.cases.desk import Desk
-from sayso_bot.rules import ids
+from sayso_bot.api import access, models
+from sayso_bot.api.access import case_for, desk_of
+from sayso_bot.api.guards import guarded_router
+from sayso_bot.cases import deciding, public, reading, starting
+from sayso_bot.cases.public import CaseReply
 from sayso_bot.rules.case import Case, Status
-from sayso_bot.rules.errors import Conflict, NotAllowed
+from sayso_bot.rules.errors import Conflict, NotAllowed, NotFound
 from sayso_bot.rules.voting import Ballot
-from sayso_bot.store import audit, cases, listings
+from sayso_bot.store import listings
 
 MAX_WAIT = 3600
 _DRAIN_WAIT = 2  # seconds that a cancel or a restart waits for the running node
 _MOST_EVENTS = 1000
 
-# GuardedRoute checks the key. The scheme is here for the OpenAPI document.
-_KEY = Security(APIKeyHeader(name="X-API-Key", auto_error=False))
-router = APIRouter(prefix="/api/cases", route_class=GuardedRoute, dependencies=[_KEY])
+_REPEATED = {"model": CaseReply, "description": "The same request was made before"}
+_STOPPING = {"model": CaseReply, "description": "A node is still running"}
+
+router = guarded_router("/api/cases")
 
 
-@router.post("", status_code=201)
+@router.post("", status_code=201, response_model=CaseReply, responses={200: _REPEATED})
 async def start(request: Request, body: models.Start) -> JSONResponse:
-    caller = request.state.caller
-    if caller.id:
-        raise NotAllowed("An approver's key cannot start a case. Use SAYSO_API_KEY.")
-    desk = _desk(request)
-    case, new = await starting.start(desk, starting.Request(**dict(body)), caller.route)
-    return _json(desk, case, None, 201) if new else await _with_state(desk, case)
+    """Start a case, or adopt a paused thread as one."""
+    graph = access.graph_for(request, body.graph, "start")
+    wanted = starting.Request(**{**dict(body), "graph": graph})
+    case, new = await starting.start(desk_of(request), wanted, request.state.caller.route)
+    return _json(request, case, None, 201) if new else await _with_state(request, case)
 
 
-@router.get("")
+@router.get("", response_model=models.CasePage)
 async def list_cases(
     request: Request,
     status: Annotated[Literal[Status, ""], models.Lowered] = "",
@@ -47,103 +46,111 @@ async def list_cases(
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> JSONResponse:
     """Newest first. Pass an answer's `next` as `cursor` for the following page."""
-    desk = _desk(request)
-    scope = reading.scope_of(desk, await desk.identify(request.state.caller))
+    scope = await access.scope_for(request)
     graph = (graph or "").replace("\x00", "").strip() or None
-    async with desk.pool.connection() as conn:
+    async with desk_of(request).pool.connection() as conn:
         found = await listings.newest(
             conn, scope, limit + 1, status=status or None, graph=graph, before=cursor
         )
-    page = [models.case_json(case, desk.policy(case), state) for _, case, state in found[:limit]]
+    page = [access.shown(request, case, state) for _, case, state in found[:limit]]
     more = str(found[limit - 1][0]) if len(found) > limit else None
-    return JSONResponse({"cases": page, "next": more})
+    return JSONResponse(models.CasePage(cases=page, next=more))
 
 
-@router.get("/{id}")
+@router.get("/{id}", response_model=CaseReply)
 async def get_case(
     request: Request, id: str, wait: Annotated[float, Query(ge=0, le=MAX_WAIT)] = 0
 ) -> JSONResponse:
-    desk = _desk(request)
-    id = await _meant(request, id)
-    case, state = await _until(request, id, wait, lambda c: c.ended or c.status == "failed")
-    return _json(desk, case, state)
+    """With `wait`, answer as soon as the case has ended or failed, or after that many seconds."""
+    async with case_for(request, id, "read") as case_id:
+        case, state = await _until(
+            request, case_id, wait, lambda c: c.ended or c.status == "failed"
+        )
+    return _json(request, case, state)
 
 
-@router.get("/{id}/events")
+@router.get("/{id}/events", response_model=models.Timeline)
 async def get_events(request: Request, id: str) -> JSONResponse:
-    case, _ = await _until(request, await _meant(request, id), 0, bool)
-    async with _desk(request).pool.connection() as conn:
-        events = await audit.timeline(conn, case.id, _MOST_EVENTS)
+    """The case's timeline."""
+    async with case_for(request, id, "read") as case_id:
+        case, _ = await _until(request, case_id, 0, bool)
+    events = await reading.timeline(desk_of(request), case, _MOST_EVENTS)
     earlier = max(case.events - len(events), 0)
-    return JSONResponse({"events": list(map(models.event_json, events)), "earlier": earlier})
+    shown = [public.event_json(event) for event in events]
+    return JSONResponse(models.Timeline(events=shown, earlier=earlier))
 
 
-@router.post("/{id}/decision")
+@router.post("/{id}/decision", response_model=CaseReply)
 async def decide(request: Request, id: str, body: models.Decide) -> JSONResponse:
-    desk = _desk(request)
+    """Vote as the person whose key this is."""
+    caller = request.state.caller
     ballot = Ballot(body.action, body.expected_version, body.values, body.reason, body.text)
-    case = await deciding.decide(desk, await _meant(request, id), request.state.caller, ballot)
-    return await _with_state(desk, case)
+    try:
+        async with case_for(request, id, "read") as case_id:
+            case = await deciding.decide(desk_of(request), case_id, caller, ballot)
+    except NotFound:
+        # This is said whether or not the case exists, so it gives nothing away.
+        if caller.id and not (await access.scope_for(request)).sections:
+            raise NotAllowed("You are not an approver for any graph.") from None
+        raise
+    return await _with_state(request, case)
 
 
-@router.post("/{id}/retry")
+@router.post("/{id}/retry", response_model=CaseReply)
 async def retry(request: Request, id: str, body: models.InEpoch) -> JSONResponse:
-    desk, id = _desk(request), await _meant(request, id)
-    case = await deciding.retry(desk, id, request.state.caller, body.expected_epoch)
-    return await _with_state(desk, case)
+    """Run a failed case again, in the same epoch."""
+    desk, caller = desk_of(request), request.state.caller
+    async with case_for(request, id, "manage") as case_id:
+        case = await deciding.retry(desk, case_id, caller, body.expected_epoch)
+    return await _with_state(request, case)
 
 
-@router.post("/{id}/cancel")
+@router.post("/{id}/cancel", response_model=CaseReply, responses={202: _STOPPING})
 async def cancel(request: Request, id: str, body: models.InEpoch) -> JSONResponse:
-    desk, caller, id = _desk(request), request.state.caller, await _meant(request, id)
-    return await _stopped(request, await deciding.cancel(desk, id, caller, body.expected_epoch))
-
-
-@router.post("/{id}/restart")
-async def restart(request: Request, id: str, body: models.Restart) -> JSONResponse:
-    desk, caller, id = _desk(request), request.state.caller, await _meant(request, id)
-    case = await deciding.restart(desk, id, caller, body.expected_epoch, body.input)
+    """End the case."""
+    desk, caller = desk_of(request), request.state.caller
+    async with case_for(request, id, "manage") as case_id:
+        case = await deciding.cancel(desk, case_id, caller, body.expected_epoch)
     return await _stopped(request, case)
 
 
-async def _meant(request: Request, typed: str) -> str:
-    async with _desk(request).pool.connection() as conn:
-        return await listings.id_meant(conn, ids.case_id(typed))
+@router.post("/{id}/restart", response_model=CaseReply, responses={202: _STOPPING})
+async def restart(request: Request, id: str, body: models.Restart) -> JSONResponse:
+    """Begin a new epoch, with new input or the last."""
+    desk, caller = desk_of(request), request.state.caller
+    async with case_for(request, id, "manage") as case_id:
+        case = await deciding.restart(desk, case_id, caller, body.expected_epoch, body.input)
+    return await _stopped(request, case)
 
 
 async def _stopped(request: Request, asked: Case) -> JSONResponse:
-    """202 while a node is still running."""
+    """Answer a cancel or a restart: with 202 while a node is still running."""
     if asked.stop is None:
-        return await _with_state(_desk(request), asked)
+        return await _with_state(request, asked)
     case, state = await _until(request, asked.id, _DRAIN_WAIT, lambda c: not c.stop)
     if case.status == "done" and case.epoch == asked.epoch:
         raise Conflict(f"Case {case.id} reached its end before the {asked.stop.kind}.", "ended")
-    return _json(_desk(request), case, state, 202 if case.stop else 200)
+    return _json(request, case, state, 202 if case.stop else 200)
 
 
 async def _until(
     request: Request, id: str, seconds: float, reached: Callable[[Case], bool]
 ) -> tuple[Case, Any]:
-    desk, deadline, pause = _desk(request), time.monotonic() + seconds, 0.02
+    """Read a case again until it has got there, the time is up, or the client has hung up."""
+    desk, deadline, pause = desk_of(request), time.monotonic() + seconds, 0.02
     actor = await desk.identify(request.state.caller)
     while True:
         case, state = await reading.get(desk, id, actor)
         left = deadline - time.monotonic()
-        if reached(case) or left <= 0:
+        if reached(case) or left <= 0 or await request.is_disconnected():
             return case, state
         await asyncio.sleep(min(pause, left))
         pause = min(pause * 1.5, 0.25)
 
 
-def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+async def _with_state(request: Request, case: Case) -> JSONResponse:
+    return _json(request, case, await reading.state_of(desk_of(request), case))
 
 
-async def _with_state(desk: Desk, case: Case) -> JSONResponse:
-    async with desk.pool.connection() as conn:
-        return _json(desk, case, await cases.state(conn, case.id))
-
-
-def _json(desk: Desk, case: Case, state: Any, status: int = 200) -> JSONResponse:
-    return JSONResponse(models.case_json(case, desk.policy(case), state), status)
+def _json(request: Request, case: Case, state: Any, status: int = 200) -> JSONResponse:
+    return JSONResponse(access.shown(request, case, state), status)

@@ -7,10 +7,11 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 
+from sayso_bot.api import models
 from sayso_bot.api.guards import TooLarge, Unauthorised, read_body
 from sayso_bot.api.metrics import Metrics
 from sayso_bot.api.routes import router
@@ -46,14 +47,14 @@ def make_api(
     api.add_route("/slack/events", slack_events, methods=["POST"], include_in_schema=False)
     api.include_router(router)
 
-    @api.get("/healthz")
+    @api.get("/healthz", response_model=models.Health, responses={503: {"model": models.Health}})
     async def healthz() -> JSONResponse:
         parts = {"database": await _answers(desk), **await health()}
         return JSONResponse(
             {"ok": all(parts.values()), **parts}, 200 if all(parts.values()) else 503
         )
 
-    @api.get("/metrics")
+    @api.get("/metrics", response_class=PlainTextResponse)
     async def prometheus() -> Response:
         return Response(await metrics.text(desk), media_type=CONTENT_TYPE_LATEST)
 

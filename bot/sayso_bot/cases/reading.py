@@ -73,6 +73,22 @@ async def get(desk: Desk, case_id: str, actor: Actor) -> tuple[Case, Any]:
         return case, await cases.state(conn, case_id)
 
 
+async def locate(desk: Desk, typed: str) -> listings.Located | None:
+    """Which case an id means, and whose policy it has. It does not check who asks."""
+    async with desk.pool.connection() as conn:
+        return await listings.locate(conn, typed)
+
+
+async def state_of(desk: Desk, case: Case) -> Any:
+    async with desk.pool.connection() as conn:
+        return await cases.state(conn, case.id)
+
+
+async def timeline(desk: Desk, case: Case, most: int) -> list[Event]:
+    async with desk.pool.connection() as conn:
+        return await audit.timeline(conn, case.id, most)
+
+
 async def find(desk: Desk, spellings: list[str], actor: Actor, channel: str | None) -> Case:
     """By an id as someone typed it. `spellings` holds its readings, the most literal first."""
     async with desk.pool.connection() as conn:

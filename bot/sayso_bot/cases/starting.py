@@ -1,6 +1,7 @@
 """Starting a case, or adopting a paused thread as one."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,7 +28,7 @@ class Request:
 
 async def start(desk: Desk, request: Request, route: str) -> tuple[Case, bool]:
     """The case, and whether it is new. The same request again is no error."""
-    name = _graph_named(desk, request.graph)
+    name = graph_named(desk.startable, request.graph)
     loaded = await desk.graphs.get(name, desk.sections[name])
     case = _new_case(desk, request, name)
     schemas.typed_context(loaded.shape, request.context)
@@ -63,11 +64,12 @@ def check_input(loaded: LoadedGraph, data: Any) -> None:
         raise Invalid(f"input cannot be stored in a checkpoint: {error}.", "bad_input") from None
 
 
-def _graph_named(desk: Desk, text: str) -> str:
-    alike = [name for name in desk.startable if ids.folded(name) == ids.folded(text.strip())]
+def graph_named(names: Collection[str], text: str) -> str:
+    """The one of these graphs that `text` means, in any letter case."""
+    alike = [name for name in names if ids.folded(name) == ids.folded(text.strip())]
     if text in alike or len(alike) == 1:
         return text if text in alike else alike[0]
-    known = ", ".join(desk.startable)
+    known = ", ".join(names)
     raise Invalid(f"There is no graph {text[:100]!r}. The graphs are: {known}.", "unknown_graph")
 
 

@@ -59,7 +59,7 @@ async def _findings(
     except SetupError as error:
         config = Config({}, path.resolve().parent)
         yield Finding("fault", "config", str(error))
-    for finding in check_settings():
+    for finding in check_settings(config):
         yield finding
     graphs = Graphs(config.folder)
     stages = {

@@ -30,25 +30,27 @@ from sayso_bot.rules.errors import SetupError
 from sayso_bot.sandbox import Sandbox
 from sayso_bot.sandbox.page import page_app
 
+log = logging.getLogger(__name__)
+
 _STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 
 
 def serve(path: Path, host: str, port: int) -> None:
     settings.load_env_file(path.parent)
-    config, slack, keys = load_config(path), settings.slack_settings(), settings.api_keys()
+    config, slack = load_config(path), settings.slack_settings()
+    keys = settings.api_keys(config.keys)
     graphs, listener, runs = app.import_graphs(config), app.listen(host, port), settings.max_runs()
     logs.configure()
+    for warning in settings.unset_keys(config.keys, keys):
+        log.warning(warning)
     with _process(), project_database(config.folder) as url:
         _until_stopped(app.running(app.Setup(config, graphs, url, keys, listener, runs), slack))
 
 
 def serve_sandbox(path: Path, host: str, port: int) -> None:
     settings.load_env_file(path.parent)
-    config, keys, listener = (
-        load_config(path),
-        _with_key(settings.api_keys()),
-        app.listen(host, port),
-    )
+    config = load_config(path)
+    keys, listener = _with_key(settings.api_keys(config.keys)), app.listen(host, port)
     if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
         raise SetupError("--host: in the sandbox anyone can approve, so it is for 127.0.0.1 only.")
     graphs = app.import_graphs(config)

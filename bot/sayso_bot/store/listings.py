@@ -26,6 +26,12 @@ class Scope:
 
 
 @dataclass(frozen=True)
+class Located:
+    id: str
+    section: str
+
+
+@dataclass(frozen=True)
 class Stats:
     waiting: int
     oldest: tuple[str, datetime] | None
@@ -106,6 +112,13 @@ async def id_meant(conn: Connection, text: str) -> str:
     """The id of the one case that this names in another letter case. Otherwise `text` itself."""
     alike = await rows(conn, "select id from sayso.cases where folded = %s limit 2", [folded(text)])
     return str(alike[0][0]) if len(alike) == 1 else text
+
+
+async def locate(conn: Connection, text: str) -> Located | None:
+    """The case with this id, or else the only one that has it in another letter case."""
+    sql = "select id, section from sayso.cases where folded = %s order by id <> %s limit 2"
+    alike = [Located(*row) for row in await rows(conn, sql, [folded(text), text])]
+    return alike[0] if alike and (alike[0].id == text or len(alike) == 1) else None
 
 
 async def ids_near(conn: Connection, text: str, scope: Scope) -> list[str]:

@@ -6,6 +6,7 @@ import re
 import secrets
 import threading
 from collections.abc import Coroutine, Iterable, Mapping
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -14,7 +15,7 @@ from urllib.parse import quote
 import httpx
 
 from sayso._plain import plain
-from sayso_bot import app, trial
+from sayso_bot import app, settings, trial
 from sayso_bot.clock import Clock
 from sayso_bot.config import Config, load_config, parse_config
 from sayso_bot.rules.durations import parse_duration
@@ -77,6 +78,7 @@ class Client:
         """A deploy: the same database and the same Slack, perhaps with another config."""
         self.run(self._bot.aclose())
         self._config = self._config if config is None else _config(config)
+        self._keys = replace(self._keys, services=settings.api_keys(self._config.keys).services)
         graphs, listener = app.import_graphs(self._config), app.listen("127.0.0.1", 0)
         self._bot.callback(listener.close)
         setup = app.Setup(
@@ -149,12 +151,22 @@ class Client:
         self.run(self._trial.settle())
 
     def api(
-        self, method: str, path: str, body: Any = None, *, user: str | None = None
+        self,
+        method: str,
+        path: str,
+        body: Any = None,
+        *,
+        user: str | None = None,
+        key: str | None = None,
     ) -> httpx.Response:
-        """With the application's key, or with the approver's key of `user`."""
-        key = self._keys.application if user is None else f"key-of-{user}"
+        """With the application's key, with the approver's key of `user`, or with `key`.
+
+        The keys of [keys.<name>] tables are read from the environment when the bot starts.
+        """
         if user is not None:
-            self._approver_keys[f"key-of-{user}"] = user
+            key = f"key-of-{user}"
+            self._approver_keys[key] = user
+        key = self._keys.application if key is None else key
         return self._session.request(
             method, self.url + path, json=body, headers={"X-API-Key": key or ""}
         )

@@ -9,17 +9,22 @@ from sayso_bot.rules.errors import SetupError
 from sayso_bot.setup.doctor.finding import Finding
 
 
-def check_settings() -> Iterator[Finding]:
+def check_settings(config: Config) -> Iterator[Finding]:
     try:
         settings.max_runs()
-        keys = settings.api_keys()
+        keys = settings.api_keys(config.keys)
     except SetupError as error:
         yield Finding("fault", "settings", str(error))
         return
     if keys.application:
         yield Finding("ok", "settings", "SAYSO_API_KEY is set.")
+    elif keys.services:
+        names = sorted({str(grant.name) for grant in keys.services.values()})
+        yield Finding("ok", "settings", f"These services have a key: {', '.join(names)}.")
     else:
         message = "SAYSO_API_KEY is not set, so the API cannot start a case. Set it in .env."
+        yield Finding("warning", "settings", message)
+    for message in settings.unset_keys(config.keys, keys):
         yield Finding("warning", "settings", message)
 
 
