@@ -11,7 +11,7 @@ from sayso_bot.engines.hosted.control import RunControl
 from sayso_bot.engines.hosted.loop import GraphLoop
 from sayso_bot.engines.hosted.run import run
 from sayso_bot.logs import current_case
-from sayso_bot.rules import lifecycle, runs
+from sayso_bot.rules import events, lifecycle, runs
 from sayso_bot.rules.case import Case, FollowUp
 from sayso_bot.rules.errors import NotNow, SetupError
 from sayso_bot.rules.runs import Outcome
@@ -156,4 +156,4 @@ class Runner:
             lifecycle.start(child, desk.policy(child), "follow-up")
             await desk.save(conn, child, new=True)
             parent.follow_ups.append(FollowUp(id=child_id, graph=graph, epoch=parent.epoch))
-            parent.note("delivery", desk.clock.now(), follow_up=child_id, status="pending")
+            parent.note(events.Delivery(at=desk.clock.now(), follow_up=child_id, status="pending"))

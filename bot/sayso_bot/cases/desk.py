@@ -11,6 +11,7 @@ from sayso_bot.cases import work
 from sayso_bot.clock import Clock
 from sayso_bot.config import GraphConfig
 from sayso_bot.engines.hosted.loading import Graphs
+from sayso_bot.rules import events
 from sayso_bot.rules.case import Actor, Case
 from sayso_bot.rules.eligibility import Members
 from sayso_bot.rules.errors import Conflict, Refusal, no_such_case
@@ -118,8 +119,15 @@ class Desk:
                 yield case, self.policy(case), actor
             except Refusal as error:
                 refusal = error
-                facts = {"route": caller.route, "action": attempt, "reason": error.code}
-                case.note("refused", self.clock.now(), caller.id, **facts)
+                case.note(
+                    events.Refused(
+                        at=self.clock.now(),
+                        actor=caller.id,
+                        route=caller.route,
+                        action=attempt,
+                        reason=error.code,
+                    )
+                )
         if refusal:
             raise refusal
 
@@ -136,8 +144,9 @@ class Desk:
         """Atomic in itself, so a new case needs no transaction around it. `in_run` ends the run."""
         if case.parent and not new and case.unsaved.events:
             await self._tell_parent(conn, case.parent, case)
-        for event in case.unsaved.events if self.sandbox else ():
-            event.data["sandbox"] = True  # its sample people go by the real approvers' ids
+        if self.sandbox:
+            marked = (event.model_copy(update={"sandbox": True}) for event in case.unsaved.events)
+            case.unsaved.events = list(marked)
         jobs = self.queue.statement(conn, work.after_change(case, runs_here=starts or in_run))
         await cases.save(
             conn, case, self.policy(case), jobs, new=new, commit=commit, ends_run=in_run
@@ -153,11 +162,13 @@ class Desk:
             for place, entry in enumerate(parent.follow_ups):
                 if entry.id == child.id and entry.delivery != delivery:
                     parent.follow_ups[place] = entry.model_copy(update={"delivery": delivery})
-                    parent.note("delivery", self.clock.now(), follow_up=child.id, status=delivery)
+                    parent.note(
+                        events.Delivery(at=self.clock.now(), follow_up=child.id, status=delivery)
+                    )
 
     def _committed(self, case: Case, starts: bool) -> None:
         if starts:
             self.runs.start(case.id)
-        if events := case.unsaved.events:  # their kinds only: values stay in the database
-            kinds = ", ".join(event.kind for event in events)
-            log.info(kinds, extra={"case": case.id, "actor": events[0].actor})
+        if noted := case.unsaved.events:  # their kinds only: values stay in the database
+            kinds = ", ".join(event.kind for event in noted)
+            log.info(kinds, extra={"case": case.id, "actor": noted[0].actor})

@@ -3,7 +3,7 @@
 from sayso_bot.cases import work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.work import Job
-from sayso_bot.rules import eligibility, reminders
+from sayso_bot.rules import eligibility, events, reminders
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.ids import is_person
 from sayso_bot.rules.question import Question
@@ -85,7 +85,7 @@ async def refresh(desk: Desk, section: str, changed: bool) -> None:
             async with desk.pool.connection() as conn, desk.change(after, conn) as case:
                 reminders.follow_policy(case, desk.policy(case), desk.clock.now())
                 if changed:
-                    case.note("policy_changed", desk.clock.now())
+                    case.note(events.PolicyChanged(at=desk.clock.now()))
                     continue
                 for number in {case.focus, *(question.number for question in case.open_questions)}:
                     await cards.doubt(conn, case.id, str(number))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from sayso_bot.rules import events
 from sayso_bot.rules.case import Case
 from sayso_bot.store.database import Connection
 
@@ -13,8 +14,14 @@ RUNS, SLACK = "runs", "slack"  # a worker each, so that slow graphs never hold u
 _RESULT_EXPECTED_WITHIN = 0.5
 # A run that starts here has its job all the same, held back this long, in case the process dies.
 _STAND_BY = 2
-_INVISIBLE = {"refused", "reminded", "started", "adopted"}
-_ON_EVERY_CARD = {"done", "cancelled", "restarted", "delivery", "policy_changed"}
+_INVISIBLE = (events.Refused, events.Reminded, events.Started)
+_ON_EVERY_CARD = {
+    events.Done,
+    events.Cancelled,
+    events.Restarted,
+    events.Delivery,
+    events.PolicyChanged,
+}
 
 
 @dataclass(frozen=True)
@@ -51,13 +58,14 @@ def refresh(section: str, *, changed: bool) -> Job:
 
 def after_change(case: Case, *, runs_here: bool) -> list[Job]:
     """`runs_here`: this process runs the case, or is about to, without waiting for a job."""
-    events = [event for event in case.unsaved.events if event.kind not in _INVISIBLE]
-    kinds = {event.kind for event in events}
-    cards = {event.data["question"] for event in events if event.data.get("question")}
+    visible = [event for event in case.unsaved.events if not isinstance(event, _INVISIBLE)]
+    kinds = {type(event) for event in visible}
+    about_questions = events.QuestionEvent, events.Escalated
+    cards = {e.question for e in visible if isinstance(e, about_questions) and e.question}
     if kinds & _ON_EVERY_CARD:
-        epochs = {case.epoch, case.epoch - ("restarted" in kinds)}
+        epochs = {case.epoch, case.epoch - (events.Restarted in kinds)}
         cards |= {question.number for question in case.questions if question.epoch in epochs}
-    if events and (case.in_trouble or case.unsaved.was_in_trouble):
+    if visible and (case.in_trouble or case.unsaved.was_in_trouble):
         cards |= {case.focus, case.unsaved.stored_focus}
 
     jobs = []
@@ -65,9 +73,9 @@ def after_change(case: Case, *, runs_here: bool) -> list[Job]:
         jobs.append(advance(case.id, _STAND_BY if runs_here else 0))
     elif runs_here and case.status != "running":
         jobs.append(replace(advance(case.id), task=None))
-    delay = _RESULT_EXPECTED_WITHIN if case.unsaved.needs_run and "decided" in kinds else 0
+    delay = _RESULT_EXPECTED_WITHIN if case.unsaved.needs_run and events.Decided in kinds else 0
     jobs += [draw(case.id, number, delay) for number in sorted(cards)]
-    if case.requester and kinds & {"done", "cancelled", "failed"}:
+    if case.requester and kinds & {events.Done, events.Cancelled, events.Failed}:
         args = {"case_id": case.id, "epoch": case.epoch, "status": case.status}
         jobs.append(Job("tell", args))
     return jobs

@@ -6,8 +6,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from sayso_bot.rules.events import Entry
+from sayso_bot.rules.events import Event as NewEvent
 from sayso_bot.rules.question import Chase, Question
 
+Event = Entry  # for readers that do not import `Entry` yet
 Status = Literal["running", "waiting", "done", "failed", "cancelled"]
 OWN_CARD = 0  # the card number of a case that needs attention and has no decided card to say so
 
@@ -20,14 +23,6 @@ class Actor:
     route: str
     names: frozenset[str] = frozenset()  # their id, their groups and "anyone"; none for an outsider
     unchecked: bool = False  # Slack could not be asked, so `names` may lack some
-
-
-@dataclass(frozen=True)
-class Event:
-    kind: str
-    at: datetime
-    actor: str | None
-    data: dict[str, Any]
 
 
 class Effect(BaseModel):
@@ -59,7 +54,7 @@ class Stop(BaseModel):
 class Unsaved:
     """What the present transaction has to write beside the case itself."""
 
-    events: list[Event] = field(default_factory=list)
+    events: list[NewEvent] = field(default_factory=list)
     needs_run: bool = False
     revision: int = 0  # as it was read
     state: Any = None
@@ -133,5 +128,6 @@ class Case(BaseModel):
         """By any of its versions."""
         return next((q for q in self.questions if number in q.versions), None)
 
-    def note(self, kind: str, at: datetime, actor: str | None = None, /, **data: Any) -> None:
-        self.unsaved.events.append(Event(kind, at, actor, {"epoch": self.epoch, **data}))
+    def note(self, event: NewEvent) -> None:
+        """Add an event to the record. It is written when the case is saved."""
+        self.unsaved.events.append(event.model_copy(update={"epoch": self.epoch}))

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from sayso_bot.rules import events
 from sayso_bot.rules.case import Actor, Case, Stop
 from sayso_bot.rules.errors import Conflict
 from sayso_bot.rules.policy import Policy
@@ -15,13 +16,15 @@ def new_chase(policy: Policy, now: datetime) -> Chase:
 
 
 def start(case: Case, policy: Policy, route: str) -> None:
+    began = events.Adopted if case.adopted else events.Started
     case.note(
-        "adopted" if case.adopted else "started",
-        case.created_at,
-        case.requester,
-        route=route,
-        thread_id=case.thread_id,
-        input=Redactor(policy.redact, case.input)(case.input),
+        began(
+            at=case.created_at,
+            actor=case.requester,
+            route=route,
+            thread_id=case.thread_id,
+            input=Redactor(policy.redact, case.input)(case.input),
+        )
     )
     set_running(case, policy, case.created_at)
 
@@ -35,12 +38,12 @@ def set_running(case: Case, policy: Policy, now: datetime) -> None:
 def fail(case: Case, policy: Policy, error: str, now: datetime, *, retryable: bool = True) -> None:
     case.status, case.error, case.retryable = "failed", error, retryable
     case.chase = new_chase(policy, now)
-    case.note("failed", now, error=error)
+    case.note(events.Failed(at=now, error=error))
 
 
 def finish(case: Case, now: datetime) -> None:
     case.status, case.chase, case.stop = "done", None, None
-    case.note("done", now, **_ending(case))
+    case.note(events.Done(at=now, executed=_executed(case)))
 
 
 def retry(case: Case, policy: Policy, actor: Actor, now: datetime) -> None:
@@ -49,7 +52,7 @@ def retry(case: Case, policy: Policy, actor: Actor, now: datetime) -> None:
     if not case.retryable:
         raise Conflict(f"A retry is not safe here; cancel or restart the case. {case.error}")
     case.error = None
-    case.note("retried", now, actor.id, route=actor.route)
+    case.note(events.Retried(at=now, actor=actor.id, route=actor.route))
     set_running(case, policy, now)
 
 
@@ -69,7 +72,9 @@ def stop(case: Case, policy: Policy, request: Stop, now: datetime) -> None:
         withdraw(case, question, reason, now)
     case.stop = request
     if case.open_runs:
-        case.note("stopping", now, request.by, route=request.route, action=request.kind)
+        case.note(
+            events.Stopping(at=now, actor=request.by, route=request.route, action=request.kind)
+        )
         case.unsaved.needs_run = True
     else:
         complete_stop(case, policy, now)
@@ -80,7 +85,11 @@ def complete_stop(case: Case, policy: Policy, now: datetime) -> None:
     request, case.stop, case.chase = case.stop, None, None
     if request.kind == "cancel":
         case.status, case.cancelled_by = "cancelled", request.by
-        case.note("cancelled", now, request.by, route=request.route, **_ending(case))
+        case.note(
+            events.Cancelled(
+                at=now, actor=request.by, route=request.route, executed=_executed(case)
+            )
+        )
         return
     case.epoch += 1
     case.thread_id, case.input = f"{case.id}:{case.epoch}", request.input
@@ -88,31 +97,15 @@ def complete_stop(case: Case, policy: Policy, now: datetime) -> None:
     case.adopted = case.begun = False
     case.unsaved.state = {}
     shown = Redactor(policy.redact, case.input)(case.input)
-    case.note("restarted", now, request.by, route=request.route, input=shown)
+    case.note(events.Restarted(at=now, actor=request.by, route=request.route, input=shown))
     set_running(case, policy, now)
 
 
 def withdraw(case: Case, question: Question, reason: str, now: datetime) -> None:
     question.status, question.withdrawn_because = "withdrawn", reason
-    case.note("withdrawn", now, question=question.number, reason=reason)
+    case.note(events.Withdrawn(at=now, question=question.number, reason=reason))
 
 
-def decision_facts(question: Question) -> dict[str, Any]:
-    assert question.decision
-    return {
-        "question": question.number,
-        "version": question.version,
-        "title": question.prompt.title,
-        "action": question.decision.action,
-        "by": question.decision.by,
-        "reason": question.decision.reason,
-        "reply": question.decision.shown_reply,
-        "requested": question.prompt.requested,
-        "approved": question.approved,
-        "changed": question.decision.action == "edit",
-    }
-
-
-def _ending(case: Case) -> dict[str, Any]:
+def _executed(case: Case) -> list[dict[str, Any]]:
     effects = [effect for effect in case.executed if effect.epoch == case.epoch and effect.known]
-    return {"executed": [{"name": effect.name, "result": effect.result} for effect in effects]}
+    return [{"name": effect.name, "result": effect.result} for effect in effects]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sayso_bot.rules import eligibility
+from sayso_bot.rules import eligibility, events
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.eligibility import Members
 from sayso_bot.rules.ids import is_person
@@ -80,7 +80,8 @@ def check_fillable(
     if unfillable == chase.unfillable or question.status != "open":
         return
     chase.unfillable = unfillable
-    case.note("unfillable" if unfillable else "fillable", now, question=question.number)
+    change = events.Unfillable if unfillable else events.Fillable
+    case.note(change(at=now, question=question.number))
     if unfillable and policy.escalate_to and not chase.escalated:
         _escalate(case, question, chase, policy, now)
         chase.next_reminder = now
@@ -101,7 +102,7 @@ def _escalate(
 ) -> None:
     chase.escalated = True
     number = question.number if question else None
-    case.note("escalated", now, question=number, to=list(policy.escalate_to))
+    case.note(events.Escalated(at=now, question=number, to=list(policy.escalate_to)))
 
 
 def _nudges(
@@ -121,5 +122,8 @@ def _nudges(
         chase.escalation_told = all(is_person(n) or n in members for n in policy.escalate_to)
         told = {person for name in policy.escalate_to for person in members.get(name, [name])}
     number = question.number if question else None
-    case.note("reminded" if question else "chased", now, question=number, to=recipients)
+    if question:
+        case.note(events.Reminded(at=now, question=question.number, to=recipients))
+    else:
+        case.note(events.RemindedOfTrouble(at=now, to=recipients))
     return [Nudge(to, case.id, number or case.focus, chase.since, to in told) for to in recipients]

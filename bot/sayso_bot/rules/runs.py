@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sayso_bot.rules import lifecycle
+from sayso_bot.rules import events, lifecycle
 from sayso_bot.rules.calls import Call
 from sayso_bot.rules.case import Case, Effect
 from sayso_bot.rules.policy import Policy
@@ -43,7 +43,7 @@ def record(case: Case, policy: Policy, answered: list[int], run: Outcome, now: d
         if question.number in answered:
             _record_answer(case, question, run, now)
     if run.rerouted:
-        case.note("rerouted", now, **run.rerouted)
+        case.note(events.Rerouted(at=now, was=run.rerouted["was"], now=run.rerouted["now"]))
     _record_effects(case, run.effects, now)
     if run.asks is not None and not case.stop:
         _record_asks(case, policy, run.asks, now)
@@ -66,7 +66,7 @@ def _record_answer(case: Case, question: Question, run: Outcome, now: datetime) 
         question.applied = not run.void
     elif run.applied:
         question.applied = True
-        case.note("resumed", now, question=question.number)
+        case.note(events.Resumed(at=now, question=question.number))
 
 
 def _record_effects(case: Case, effects: list[Effect], now: datetime) -> None:
@@ -78,7 +78,7 @@ def _record_effects(case: Case, effects: list[Effect], now: datetime) -> None:
         others = (e for e in case.executed if (e.epoch, e.name) != (effect.epoch, effect.name))
         case.executed = [*others, effect]
         facts = effect.model_dump(include={"name", "result", "confirmed_by", "questions"})
-        case.note("executed" if effect.known else "attempted", now, **facts)
+        case.note((events.Executed if effect.known else events.Attempted)(at=now, **facts))
 
 
 def _releasing(case: Case) -> list[int]:
@@ -122,5 +122,12 @@ def _record_asks(case: Case, policy: Policy, asks: list[Asked], now: datetime) -
                 chase=lifecycle.new_chase(policy, now),
             )
             case.questions.append(question)
-            facts = {"node": asked.node, "title": prompt.title, "requested": prompt.requested}
-            case.note("asked", now, question=question.number, **facts)
+            case.note(
+                events.Asked(
+                    at=now,
+                    question=question.number,
+                    node=asked.node,
+                    title=prompt.title,
+                    requested=prompt.requested,
+                )
+            )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sayso_bot.rules import forms, lifecycle
+from sayso_bot.rules import events, forms, lifecycle
 from sayso_bot.rules.case import Actor, Case, Stop
 from sayso_bot.rules.eligibility import (
     check_seat,
@@ -66,9 +66,17 @@ def vote(case: Case, policy: Policy, actor: Actor, ballot: Ballot, now: datetime
     # The requester can have voted under an earlier policy.
     kept = (v for v in question.votes if v.by != actor.id and not is_own(case, policy, v.by))
     question.votes = [*kept, cast]
-    about = {"question": question.number, "version": ballot.version, "route": actor.route}
     case.note(
-        "voted", now, actor.id, **about, action=action, reason=reason, values=question.current
+        events.Voted(
+            at=now,
+            actor=actor.id,
+            question=question.number,
+            version=ballot.version,
+            route=actor.route,
+            action=action,
+            reason=reason,
+            values=question.current,
+        )
     )
 
     if action in ("reject", "reply"):
@@ -97,9 +105,27 @@ def vote(case: Case, policy: Policy, actor: Actor, ballot: Ballot, now: datetime
 
 def _decided(case: Case, question: Question, policy: Policy, actor: Actor, now: datetime) -> None:
     question.status = "decided"
-    facts = lifecycle.decision_facts(question)
-    case.note("decided", now, actor.id, **facts, route=actor.route, policy=policy.in_force)
-    if facts["action"] == "reject" and question.prompt.stop_on_reject:
+    decision = question.decision
+    assert decision
+    case.note(
+        events.Decided(
+            at=now,
+            actor=actor.id,
+            question=question.number,
+            version=question.version,
+            title=question.prompt.title,
+            action=decision.action,
+            by=decision.by,
+            reason=decision.reason,
+            reply=decision.shown_reply,
+            requested=question.prompt.requested,
+            approved=question.approved,
+            changed=decision.action == "edit",
+            route=actor.route,
+            policy=policy.in_force,
+        )
+    )
+    if decision.action == "reject" and question.prompt.stop_on_reject:
         lifecycle.stop(case, policy, Stop(kind="cancel", by=actor.id, route=actor.route), now)
     elif case.ready and case.status != "failed":
         lifecycle.set_running(case, policy, now)

@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator
 from datetime import datetime
 from typing import Any
 
-from sayso_bot.rules.case import Event
+from sayso_bot.rules.events import Decided, Entry, Executed
 from sayso_bot.store.cases import stamp
 from sayso_bot.store.database import Connection, rows, value
 
@@ -16,11 +16,11 @@ COLUMNS = (
 NOT_REPORTED = "not reported"
 
 
-async def timeline(conn: Connection, case_id: str, most: int) -> list[Event]:
+async def timeline(conn: Connection, case_id: str, most: int) -> list[Entry]:
     """The last events, oldest first."""
     sql = """select kind, at, actor, data from sayso.audit_events where case_id = %s
         order by seq desc limit %s"""
-    return [Event(*row) for row in reversed(await rows(conn, sql, [case_id, most]))]
+    return [Entry(*row) for row in reversed(await rows(conn, sql, [case_id, most]))]
 
 
 async def export(
@@ -47,10 +47,10 @@ async def export(
         await cursor.execute(sql, {"since": since, "until": until, "graph": graph, "case": case_id})
         cursor.itersize = 1000
         async for id, at, case, name, seq, kind, actor, data, digest, later in cursor:
-            if kind == "decided":
+            if kind == Decided.kind:
                 its_own = (x for x in later if data["question"] in x["questions"])
                 data["executed"] = [{"name": x["name"], "result": x["result"]} for x in its_own]
-            elif kind == "executed":
+            elif kind == Executed.kind:
                 data["executed"] = [{"name": data.pop("name"), "result": data.pop("result")}]
             if data.get("executed") == []:
                 data["executed"] = NOT_REPORTED

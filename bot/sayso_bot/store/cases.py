@@ -8,7 +8,7 @@ from typing import Any
 import psycopg
 from pydantic_core import to_json
 
-from sayso_bot.rules import eligibility, reminders
+from sayso_bot.rules import eligibility, events, reminders
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.errors import Conflict, NotNow
 from sayso_bot.rules.ids import folded
@@ -98,7 +98,7 @@ async def save(
     unsaved, first = case.unsaved, case.events + 1
     case.events += len(unsaved.events)
     waits = [(q, c) for q, c in reminders.chases(case) if q or case.in_trouble]
-    new_thread = new or any(event.kind == "restarted" for event in unsaved.events)
+    new_thread = new or any(isinstance(event, events.Restarted) for event in unsaved.events)
     row = {
         "id": case.id,
         "revision": unsaved.revision,
