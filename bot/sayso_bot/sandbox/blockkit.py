@@ -98,6 +98,7 @@ _INPUT = tagged(
     radio_buttons=record(
         {"options": many(_TICK_OPTION, 10)}, **_CONTROL, initial_option=_TICK_OPTION
     ),
+    users_select=record(**_BOX, initial_user=string(pattern="[UW][A-Z0-9]+")),
     datepicker=record(**_BOX, initial_date=string(pattern=DATE)),
 )
 

@@ -14,6 +14,7 @@ _STATE_KEYS = {
     "plain_text_input": "value",
     "number_input": "value",
     "datepicker": "selected_date",
+    "users_select": "selected_user",
     "static_select": "selected_option",
     "radio_buttons": "selected_option",
     "multi_static_select": "selected_options",
@@ -67,7 +68,7 @@ def fill(blocks: list[Json], values: Mapping[str, Any]) -> tuple[Json, dict[str,
 def _untouched(element: Json) -> Any:
     if _STATE_KEYS[element["type"]] == "selected_options":
         return element.get("initial_options", [])
-    keys = ("initial_value", "initial_date", "initial_option")
+    keys = ("initial_value", "initial_date", "initial_user", "initial_option")
     return next((element[key] for key in keys if key in element), None)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from . import checks, payloads
-from .errors import Refusal, Violation
-from .model import BOT_ID, BOT_USER_ID, Message, Person, View
+from . import checks, lookups, payloads
+from .arguments import named_person, required, visible_channel
+from .errors import Refusal
+from .model import BOT_ID, BOT_USER_ID, Message, View
 from .reading import Json
 from .workspace import Workspace
 
@@ -22,11 +23,11 @@ def auth_test(space: Workspace, args: Json) -> Json:
     return {
         "url": space.url,
         "team": "Sandbox",
-        "team_id": space.team_id,
+        "team_id": space.enterprise_id if space.org_wide else space.team_id,
         "user": "approvals",
         "user_id": BOT_USER_ID,
         "bot_id": BOT_ID,
-        "is_enterprise_install": False,
+        "is_enterprise_install": space.org_wide,
         **({"enterprise_id": space.enterprise_id} if space.enterprise_id else {}),
     }
 
@@ -45,7 +46,7 @@ def post_message(space: Workspace, args: Json) -> Json:
 
 def post_ephemeral(space: Workspace, args: Json) -> Json:
     channel = _writable(space, _destination(space, args))
-    user = _person(space, args, "user").id
+    user = named_person(space, args, "user").id
     text, blocks = checks.message(args)
     message = space.post(channel, text, blocks, thread_ts=_thread_ts(args), only_for=user)
     # The call names no interaction, so credit this person's longest unanswered one.
@@ -74,7 +75,7 @@ def delete_message(space: Workspace, args: Json) -> Json:
 
 
 def get_permalink(space: Workspace, args: Json) -> Json:
-    channel, ts = _visible(space, _required(args, "channel")), _required(args, "message_ts")
+    channel, ts = visible_channel(space, required(args, "channel")), required(args, "message_ts")
     if not space.find(channel, ts):  # a deleted message still has a link
         raise Refusal("message_not_found")
     return {
@@ -103,64 +104,18 @@ def update_view(space: Workspace, args: Json) -> Json:
         views = reversed(space.views.values())
         view = next((v for v in views if v.definition.get("external_id") == external_id), None)
     else:
-        view = space.views.get(_required(args, "view_id"))
+        view = space.views.get(required(args, "view_id"))
     if not view or (view.type == "modal" and view not in space.modals[view.user]):
         raise Refusal("not_found")
     return _redraw(space, view, args)
 
 
 def publish_view(space: Workspace, args: Json) -> Json:
-    user = _person(space, args, "user_id").id
+    user = named_person(space, args, "user_id").id
     if home := space.home(user):
         return _redraw(space, home, args)
     home = space.homes[user] = space.new_view(user, checks.view(args.get("view"), "home"))
     return {"view": payloads.view(space, home)}
-
-
-def group_members(space: Workspace, args: Json) -> Json:
-    group = _required(args, "usergroup")
-    if group not in space.groups:
-        raise Refusal("no_such_subteam")
-    return {"users": list(space.groups[group])}
-
-
-def user_info(space: Workspace, args: Json) -> Json:
-    person = _person(space, args, "user")
-    user: Json = {
-        "id": person.id,
-        "team_id": person.team_id,
-        "name": payloads.handle(person),
-        "real_name": person.name,
-        "deleted": person.deleted,
-        "is_bot": False,
-        "is_restricted": False,
-        "is_ultra_restricted": False,
-        "profile": {"real_name": person.name, "display_name": person.name, "title": person.title},
-    }
-    if space.is_outsider(person):
-        user["is_stranger"] = True
-    if enterprise_id := space.enterprise_of(person):
-        user["enterprise_user"] = {
-            "id": person.id,
-            "enterprise_id": enterprise_id,
-            "teams": [person.team_id],
-        }
-    return {"user": user}
-
-
-def channel_info(space: Workspace, args: Json) -> Json:
-    channel = _visible(space, _required(args, "channel"))
-    require_scope(space, {"G": "groups:read", "D": "im:read"}.get(channel[0], "channels:read"))
-    return {
-        "channel": {
-            "id": channel,
-            "name": space.channels.get(channel, "directmessage"),
-            "is_private": channel.startswith("G"),
-            "is_im": space.is_dm(channel),
-            "is_member": channel not in space.left,
-            "is_archived": channel in space.archived,
-        }
-    }
 
 
 METHODS = {
@@ -174,49 +129,30 @@ METHODS = {
     "views.push": Method(push_view),
     "views.update": Method(update_view),
     "views.publish": Method(publish_view),
-    "usergroups.users.list": Method(group_members, "usergroups:read", reads_json=False),
-    "users.info": Method(user_info, "users:read", reads_json=False),
-    "conversations.info": Method(channel_info, reads_json=False),
+    "auth.teams.list": Method(lookups.list_teams, reads_json=False),
+    "usergroups.list": Method(lookups.list_groups, "usergroups:read", reads_json=False),
+    "usergroups.users.list": Method(lookups.group_members, "usergroups:read", reads_json=False),
+    "users.info": Method(lookups.user_info, "users:read", reads_json=False),
+    "users.lookupByEmail": Method(lookups.user_by_email, "users:read.email", reads_json=False),
+    "users.conversations": Method(lookups.own_channels, reads_json=False),
+    "conversations.info": Method(lookups.channel_info, reads_json=False),
+    "conversations.list": Method(lookups.list_channels, reads_json=False),
+    "conversations.members": Method(lookups.channel_members, reads_json=False),
 }
 
 
-def require_scope(space: Workspace, scope: str) -> None:
-    if scope not in space.scopes:
-        raise Refusal("missing_scope", needed=scope, provided=",".join(sorted(space.scopes)))
-
-
-def _required(args: Json, name: str) -> str:
-    value = args.get(name)
-    if not value or not isinstance(value, str):
-        raise Violation("invalid_arguments", f"{name} must be a string that is not empty")
-    return value
-
-
 def _thread_ts(args: Json) -> str | None:
-    return _required(args, "thread_ts") if args.get("thread_ts") else None
-
-
-def _person(space: Workspace, args: Json, name: str) -> Person:
-    if person := space.people.get(_required(args, name)):
-        return person
-    raise Refusal("user_not_found")
+    return required(args, "thread_ts") if args.get("thread_ts") else None
 
 
 def _destination(space: Workspace, args: Json) -> str:
-    channel = _required(args, "channel")
+    channel = required(args, "channel")
     person = space.people.get(channel)
     return space.dm_channel(channel) if person and not person.deleted else channel
 
 
-def _visible(space: Workspace, channel: str) -> str:
-    hidden = channel.startswith("G") and channel in space.left
-    if hidden or not (channel in space.channels or space.is_dm(channel)):
-        raise Refusal("channel_not_found")
-    return channel
-
-
 def _writable(space: Workspace, channel: str, *, if_archived: str = "is_archived") -> str:
-    if _visible(space, channel) in space.archived:
+    if visible_channel(space, channel) in space.archived:
         raise Refusal(if_archived)
     if channel in space.left:
         raise Refusal("not_in_channel")
@@ -224,15 +160,15 @@ def _writable(space: Workspace, channel: str, *, if_archived: str = "is_archived
 
 
 def _editable(space: Workspace, args: Json) -> Message:
-    channel = _writable(space, _required(args, "channel"), if_archived="is_inactive")
-    message = space.find(channel, _required(args, "ts"))
+    channel = _writable(space, required(args, "channel"), if_archived="is_inactive")
+    message = space.find(channel, required(args, "ts"))
     if not message or message.deleted or message.only_for:
         raise Refusal("message_not_found")
     return message
 
 
 def _triggering_user(space: Workspace, args: Json) -> str:
-    action = space.interactions.get(_required(args, "trigger_id"))
+    action = space.interactions.get(required(args, "trigger_id"))
     if not action:
         raise Refusal("invalid_trigger_id")
     action.use_trigger()

@@ -23,6 +23,8 @@ class Person:
     team_id: str = TEAM_ID
     enterprise_id: str | None = None
     deleted: bool = False
+    email: str | None = None
+    timezone: str = "UTC"
 
 
 @dataclass
@@ -64,7 +66,10 @@ class Message:
 
     @property
     def mentions(self) -> set[str]:
-        """Who is really notified, as opposed to text that only looks like a mention."""
+        """Whom it names now, as opposed to text that only looks like a mention.
+
+        That is not who heard of it: see `Workspace.notifications`.
+        """
         return reading.mentions(self.shown)
 
     def copy(self) -> "Message":

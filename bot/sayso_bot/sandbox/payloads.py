@@ -1,5 +1,6 @@
 """The JSON that Slack sends to an app."""
 
+import re
 import secrets
 
 from .interactions import Interaction
@@ -89,7 +90,7 @@ def slash_command(space: Workspace, action: Interaction, channel: str, text: str
         "user_id": action.user,
         "user_name": handle(space.people[action.user]),
         "command": COMMAND,
-        "text": text,
+        "text": _with_mentions(space, text),
         "response_url": _response_url(space, action),
         "trigger_id": action.id,
     }
@@ -127,6 +128,18 @@ def app_home_opened(space: Workspace, user: str) -> Json:
 
 def handle(person: Person) -> str:
     return person.name.lower().replace(" ", ".")
+
+
+def _with_mentions(space: Workspace, text: str) -> str:
+    """A command's text as Slack sends it: each @name that it knows carries its id."""
+    tokens = {handle(person): f"@{person.id}" for person in space.people.values()}
+    tokens |= {space.group_handle(group): f"!subteam^{group}" for group in space.groups}
+
+    def escaped(typed: re.Match[str]) -> str:
+        name = typed[1].lower()
+        return f"<{tokens[name]}|{name}>" if name in tokens else typed[0]
+
+    return re.sub(r"(?<!\S)@([\w.-]*\w)", escaped, text)
 
 
 def _interaction(space: Workspace, action: Interaction, kind: str, team_id: str) -> Json:

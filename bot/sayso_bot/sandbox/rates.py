@@ -15,6 +15,11 @@ PER_MINUTE = {
     "views.publish": 100,
     "users.info": 100,
     "conversations.info": 50,
+    "users.lookupByEmail": 50,
+    "users.conversations": 50,
+    "conversations.members": 100,
+    "conversations.list": 20,
+    "usergroups.list": 20,
     "usergroups.users.list": 20,
 }
 CHANNEL_BURST = 3  # one post a second in each channel, with short bursts tolerated

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from aiohttp import web
 
 from . import answers, faults
+from .arguments import require_scope
 from .errors import Refusal, Violation
 from .link import Link
-from .methods import METHODS, require_scope
+from .methods import METHODS
 from .model import Call
 from .rates import Rates
 from .reading import Json
@@ -57,7 +58,11 @@ class Server:
             if name == "apps.connections.open":
                 self._check_token(token, self._space.app_token)
                 address = self._space.url.replace("http", "ws", 1)
-                return {"url": f"{address}socket/{self._link.new_ticket()}"}
+                opened: Json = {"url": f"{address}socket/{self._link.new_ticket()}"}
+                if not self._space.socket_mode:  # Slack says ok all the same, and sends nothing
+                    warning = "[WARN] Socket Mode is not turned on."
+                    opened["response_metadata"] = {"messages": [warning]}
+                return opened
             if name not in METHODS:
                 raise Refusal("unknown_method")
             self._check_token(token, self._space.bot_token)

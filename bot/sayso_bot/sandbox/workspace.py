@@ -10,7 +10,9 @@ from .interactions import Interaction
 from .model import TEAM_ID, Call, Message, Person, View
 from .reading import Json
 
-DEFAULT_SCOPES = "chat:write commands usergroups:read users:read channels:read groups:read"
+DEFAULT_SCOPES = (
+    "chat:write commands usergroups:read users:read users:read.email channels:read groups:read"
+)
 MODAL_STACK = 3
 
 
@@ -25,7 +27,8 @@ class Workspace:
     ) -> None:
         self.people = {person.id: person for person in people}
         self.groups = {id: list(members) for id, members in groups.items()}
-        self.group_names: dict[str, str] = {}  # handles for the page, which else derives them
+        self.group_names: dict[str, str] = {}  # handles, where the id's own will not do
+        self.disabled_groups: set[str] = set()
         self.channels = dict(channels)
         self.now = now
         self.team_id = TEAM_ID
@@ -36,6 +39,10 @@ class Workspace:
         self.signing_secret = "sandbox-signing-secret"
         self.scopes = set(DEFAULT_SCOPES.split())
         self.revoked = False
+        self.free_plan = False  # which has no user groups
+        self.org_wide = False  # the app is installed for the whole of `enterprise_id`
+        self.socket_mode = True  # the switch in the app's settings
+        self.shared: set[str] = set()  # channels that are shared with another company
         self.archived: set[str] = set()
         self.left: set[str] = set()
         self.calls: list[Call] = []
@@ -48,6 +55,8 @@ class Workspace:
         self._by_ts: dict[str, Message] = {}
         self._threads: defaultdict[tuple[str, str | None], list[Message]] = defaultdict(list)
         self._private: defaultdict[str, list[Message]] = defaultdict(list)
+        self._not_in: defaultdict[str, set[str]] = defaultdict(set)
+        self._notifications: defaultdict[str, list[Message]] = defaultdict(list)
         self._last_microsecond = 0
         self._view_numbers = itertools.count(1)
 
@@ -64,6 +73,30 @@ class Workspace:
     def private(self, user: str) -> list[Message]:
         """The replies that only this person sees, in whichever channel."""
         return list(self._private.get(user, ()))
+
+    def notifications(self, user: str) -> list[Message]:
+        """The messages that Slack has notified this person of, oldest first.
+
+        Those are new DMs, and new messages that mention the person or one of their groups in a
+        channel that they are in. An edit notifies nobody, and neither does a private reply.
+        """
+        return list(self._notifications.get(user, ()))
+
+    def leave(self, channel: str, *users: str) -> None:
+        """Take people out of a channel. Everybody is in every channel until then."""
+        self._not_in[channel].update(users)
+
+    def join(self, channel: str, *users: str) -> None:
+        self._not_in[channel].difference_update(users)
+
+    def is_in(self, user: str, channel: str) -> bool:
+        if self.is_dm(channel):
+            return channel == self.dm_channel(user)
+        return user not in self._not_in.get(channel, ())
+
+    def group_handle(self, group: str) -> str:
+        """What follows the @. Unless `group_names` says otherwise, S0SUPPORT is @support."""
+        return self.group_names.get(group, group.removeprefix("S0").lower())
 
     def modal(self, user: str) -> View | None:
         stack = self.modals.get(user)
@@ -110,6 +143,8 @@ class Workspace:
         message = Message(channel, self.next_ts(), thread_ts, blocks, text, only_for)
         self._by_ts[message.ts] = message
         self._home_of(message).append(message)
+        for user in self._notified_by(message):
+            self._notifications[user].append(message)
         return message
 
     def delete(self, message: Message) -> None:
@@ -146,6 +181,16 @@ class Workspace:
         """Close the top modal, which uncovers the one that it was pushed over."""
         if view := self.modal(user):
             del self.modals[user][0 if view.definition.get("clear_on_close") else -1 :]
+
+    def _notified_by(self, message: Message) -> set[str]:
+        if message.only_for:
+            return set()
+        named = {user for name in message.mentions for user in self.groups.get(name, [name])}
+        if self.is_dm(message.channel) and not message.thread_ts:
+            named.add(message.channel[1:])
+        if named & {"here", "channel", "everyone"}:
+            named = set(self.people)
+        return {user for user in named if user in self.people and self.is_in(user, message.channel)}
 
     def _home_of(self, message: Message) -> list[Message]:
         if message.only_for:

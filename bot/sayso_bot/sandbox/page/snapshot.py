@@ -25,9 +25,7 @@ def snapshot(sandbox: Sandbox, user: str, place: str, thread_ts: str, limit: int
             {"id": person.id, "name": person.name, "title": person.title, "gone": person.deleted}
             for person in sandbox.people.values()
         ],
-        "groups": {
-            id: sandbox.group_names.get(id, id.removeprefix("S0").lower()) for id in sandbox.groups
-        },
+        "groups": {id: sandbox.group_handle(id) for id in sandbox.groups},
         "channels": [{"id": id, "name": name} for id, name in sandbox.channels.items()],
         "counts": {name: len(each) for name, each in visible.items()},
         "user": user,

@@ -2,6 +2,7 @@
 
 import { el } from "./dom.js";
 import { plain, text } from "./inline.js";
+import { state } from "./store.js";
 
 const fields = new WeakMap();
 let count = 0;
@@ -47,9 +48,14 @@ export function showErrors(container, errors) {
 }
 
 const initial = (element) =>
-  element.initial_value ?? element.initial_date ?? element.initial_option ?? element.initial_options;
+  element.initial_value ??
+  element.initial_date ??
+  element.initial_user ??
+  element.initial_option ??
+  element.initial_options;
 
 function controlFor({ type, options }) {
+  if (type === "users_select") return personMenu;
   if (!options) return box;
   return type === "static_select" ? menu : ticks;
 }
@@ -76,6 +82,13 @@ function menu({ options, placeholder }, chosen) {
     options.map((each) => el("option", { selected: each.value === chosen?.value }, plain(each.text))),
   );
   return { control, read: () => options[control.selectedIndex - 1] ?? null };
+}
+
+function personMenu({ placeholder }, chosen) {
+  const present = state.people.filter(({ gone }) => !gone);
+  const options = present.map(({ id, name }) => ({ value: id, text: { text: name } }));
+  const { control, read } = menu({ options, placeholder }, { value: chosen });
+  return { control, read: () => read()?.value ?? null };
 }
 
 function ticks({ type, options }, chosen, name) {
