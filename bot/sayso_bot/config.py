@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
     AfterValidator,
@@ -14,10 +14,10 @@ from pydantic import (
     BeforeValidator,
     Field,
     ValidationError,
-    model_validator,
 )
 from pydantic_core import ErrorDetails
 
+from sayso_bot.rules.answers import AnswerSettings, Asking
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.rules.keys import KeyConfig
 from sayso_bot.rules.policy import Names, Policy, Table
@@ -46,34 +46,23 @@ _EXAMPLES = {
 }
 
 
-class Answers(Table):
-    approve: Any = True
-    reject: Any = False
-
-    @model_validator(mode="after")
-    def _distinct(self) -> Self:
-        if self.approve == self.reject:
-            raise ValueError("approve and reject are the same. The node could not tell them apart")
-        return self
+class NodeConfig(AnswerSettings):
+    """The settings of one node, or of one tool."""
 
 
-class NodeConfig(Table):
-    answers: Answers = Answers()
-    reply: bool = False
-    stop_on_reject: bool = False
-    editable: Names = ()
-
-
-class GraphConfig(Policy):
+class GraphConfig(Policy, Asking):
     graph: Annotated[str, AfterValidator(str.strip)]
     durability: Annotated[Durability, BeforeValidator(lambda v: str(v).strip().lower())] = "sync"
     executed: str | None = None
     allow_types: Names = ()
+    assume_booleans: bool = True
     nodes: dict[str, NodeConfig] = Field(default_factory=dict)
+    tools: dict[str, NodeConfig] = Field(default_factory=dict)
 
     def for_follow_up(self, graph: str) -> "GraphConfig":
         """The same channel and policy, without what is particular to the parent's graph."""
-        return self.model_copy(update={"graph": graph, "executed": None, "nodes": {}})
+        own: dict[str, Any] = {"graph": graph, "executed": None, "nodes": {}, "tools": {}}
+        return self.model_copy(update={**own, **dict(Asking())})
 
 
 class _File(Table):

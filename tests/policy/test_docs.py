@@ -4,7 +4,8 @@ import re
 import tomllib
 from pathlib import Path
 
-from sayso_bot.config import Answers, GraphConfig, NodeConfig, parse_config
+from sayso_bot.config import GraphConfig, NodeConfig, parse_config
+from sayso_bot.rules.answers import Answers
 from sayso_bot.rules.hours import WorkingHours
 from sayso_bot.rules.policy import Condition
 from tests.policy.support import FINN, GROUPS

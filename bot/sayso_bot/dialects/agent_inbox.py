@@ -24,6 +24,7 @@ def read(raised: Raised) -> list[Prompt] | None:
                     title=name or f"Approve {raised.node}?",
                     note=str(request.get("description") or "") or None,
                     tool=name,
+                    reply_is_feedback=True,
                     requested=plain(args),
                     actions=[action for action, flag in _FLAGS.items() if may.get(flag)],
                     edit_form=form_like(args) if may.get("allow_edit") else None,

@@ -18,6 +18,7 @@ def read(raised: Raised) -> list[Prompt] | None:
         title=str(payload["title"]),
         requested=payload["fields"],
         actions=["approve", "reject"],
+        reply_is_feedback=True,
         note=payload["problem"],
         replaces_last=bool(payload["problem"]),
     )

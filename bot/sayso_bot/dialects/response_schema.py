@@ -22,7 +22,10 @@ def read(raised: Raised) -> list[Prompt] | None:
     forms.check_form(schema)
     form = _fields_of(schema) or forms.form_of({_WHOLE: schema}, required=True)
     forms.check_form(form)  # a reference may not have survived the wrapping
-    return [Prompt(title=title, requested=fields, actions=["reply"], reply_form=form)]
+    prompt = Prompt(
+        title=title, requested=fields, actions=["reply"], reply_form=form, reply_is_feedback=False
+    )
+    return [prompt]
 
 
 def answer(raised: Raised, questions: Sequence[Question]) -> Any:

@@ -22,6 +22,7 @@ def tool_prompt(call: Values, allowed: Sequence[str], form: Schema | None = None
         title=f"Run {name}?",
         note=None if note in ("", "Tool execution requires approval") else note,
         tool=name,
+        reply_is_feedback=True,
         requested=plain(arguments),
         actions=[_ACTIONS[decision] for decision in allowed if decision in _ACTIONS],
         edit_form=(form or form_like(arguments)) if "edit" in allowed else None,

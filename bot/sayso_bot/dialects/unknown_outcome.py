@@ -20,6 +20,7 @@ def read(raised: Raised) -> list[Prompt] | None:
         actions=["approve", "reply"],
         labels={"approve": "Run it again", "reply": "It happened"},
         reply_is_a_click=True,
+        reply_is_feedback=True,
         repeats=True,
     )
     return [prompt]

@@ -30,6 +30,13 @@ class Pause(BaseModel):
     gated: list[str] = Field(default_factory=list)  # a breakpoint's "before:x" and "after:y"
 
 
+class Turn(BaseModel):
+    """One message of the conversation that led to a question."""
+
+    speaker: Literal["person", "agent", "tool"]
+    text: str
+
+
 class Prompt(BaseModel):
     """What a dialect makes of a payload."""
 
@@ -42,6 +49,9 @@ class Prompt(BaseModel):
     edit_form: Schema | None = None
     reply_form: Schema | None = None  # without one, Reply takes free text
     reply_is_a_click: bool = False
+    reply_is_feedback: bool | None = None  # a Reply can never mean yes; None in older questions
+    needs_setup: str | None = None  # set while the question is held: the config that would lift it
+    turns: list[Turn] = Field(default_factory=list)  # shown where the payload says too little
     tool: str | None = None
     calls: list[Call] = Field(default_factory=list)  # for rules, and never shown
     repeats: bool = False  # a yes runs again what earlier answers have approved
