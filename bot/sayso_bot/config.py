@@ -18,6 +18,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from sayso_bot.rules.answers import AnswerSettings, Asking
+from sayso_bot.rules.appearance import CardConfig
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.rules.keys import KeyConfig
 from sayso_bot.rules.policy import Names, Policy, Table
@@ -49,6 +50,8 @@ _EXAMPLES = {
 class NodeConfig(AnswerSettings):
     """The settings of one node, or of one tool."""
 
+    card: CardConfig = CardConfig()
+
 
 class GraphConfig(Policy, Asking):
     graph: Annotated[str, AfterValidator(str.strip)]
@@ -56,13 +59,14 @@ class GraphConfig(Policy, Asking):
     executed: str | None = None
     allow_types: Names = ()
     assume_booleans: bool = True
+    card: CardConfig = CardConfig()
     nodes: dict[str, NodeConfig] = Field(default_factory=dict)
     tools: dict[str, NodeConfig] = Field(default_factory=dict)
 
     def for_follow_up(self, graph: str) -> "GraphConfig":
         """The same channel and policy, without what is particular to the parent's graph."""
         own: dict[str, Any] = {"graph": graph, "executed": None, "nodes": {}, "tools": {}}
-        return self.model_copy(update={**own, **dict(Asking())})
+        return self.model_copy(update={**own, **dict(Asking()), "card": CardConfig()})
 
 
 class _File(Table):

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, Field
 
 from sayso._plain import fingerprint
+from sayso_bot.rules.appearance import CardConfig
 from sayso_bot.rules.calls import Call
 
 Action = Literal["approve", "edit", "reject", "reply"]
@@ -52,6 +53,7 @@ class Prompt(BaseModel):
     reply_is_feedback: bool | None = None  # a Reply can never mean yes; None in older questions
     needs_setup: str | None = None  # set while the question is held: the config that would lift it
     turns: list[Turn] = Field(default_factory=list)  # shown where the payload says too little
+    card: CardConfig = CardConfig()  # how config has it shown
     tool: str | None = None
     calls: list[Call] = Field(default_factory=list)  # for rules, and never shown
     repeats: bool = False  # a yes runs again what earlier answers have approved

@@ -102,6 +102,10 @@ _INPUT = tagged(
     datepicker=record(**_BOX, initial_date=string(pattern=DATE)),
 )
 
+_RICH_TEXT = record({"elements": many(_RICH_PART)}, block_id=_ID)
+_CELL = tagged(raw_text=record({"text": string()}), rich_text=_RICH_TEXT)
+_COLUMN = record(align=string(pattern="left|center|right"), is_wrapped=boolean)
+
 _BLOCK = tagged(
     header=record({"text": _plain(150)}, block_id=_ID),
     section=record(
@@ -114,7 +118,10 @@ _BLOCK = tagged(
     context=record({"elements": many(_text(3000), 10)}, block_id=_ID),
     divider=record(block_id=_ID),
     actions=record({"elements": many(tagged(button=_BUTTON), 25)}, block_id=_ID),
-    rich_text=record({"elements": many(_RICH_PART)}, block_id=_ID),
+    rich_text=_RICH_TEXT,
+    table=record(
+        {"rows": many(many(_CELL, 20), 100)}, column_settings=many(_COLUMN, 20), block_id=_ID
+    ),
     input=record(
         {"label": _plain(2000), "element": _INPUT},
         block_id=_ID,

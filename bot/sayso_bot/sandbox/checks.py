@@ -79,6 +79,9 @@ def _decoded(value: object, error: str) -> Any:
 
 def _check_blocks(blocks: list[Json], surface: str) -> None:
     _check_unique(blocks, "block_id", "blocks")
+    # Reports differ on whether Home takes a table, so the sandbox takes the stricter side.
+    if sum(block["type"] == "table" for block in blocks) > (1 if surface == "message" else 0):
+        raise Misshapen("blocks", "has too many tables: a message may have one, and a view none")
     for index, block in enumerate(blocks):
         path = f"blocks[{index}]"
         if block["type"] == "section" and not block.keys() & {"text", "fields"}:

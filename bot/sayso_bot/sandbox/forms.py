@@ -36,15 +36,22 @@ def initial(element: Json) -> Any:
     return _untouched(element)
 
 
-def by_block_id(blocks: list[Json], by_label: Mapping[str, Any]) -> dict[str, Any]:
+def name(block: Json) -> str:
+    """What an input is called: the part of its block id after a colon, or else its label."""
+    return str(block["block_id"]).partition(":")[2] or words(block["label"])
+
+
+def by_block_id(blocks: list[Json], by_name: Mapping[str, Any]) -> dict[str, Any]:
+    """Finds each input by its name or its label, in any letter case if none has it exactly."""
+    names = [(name(block), block["block_id"]) for block in inputs(blocks)]
     labels = [(words(block["label"]), block["block_id"]) for block in inputs(blocks)]
     values = {}
-    for wanted, value in by_label.items():
-        found = [id for label, id in labels if label == wanted] or [
-            id for label, id in labels if label.casefold() == wanted.casefold()
+    for wanted, value in by_name.items():
+        found = [id for each, id in names + labels if each == wanted] or [
+            id for each, id in names + labels if each.casefold() == wanted.casefold()
         ]
         if not found:
-            raise SandboxError(f"No input is labelled {wanted!r}: {[each for each, _ in labels]}")
+            raise SandboxError(f"No input is labelled {wanted!r}: {[each for each, _ in names]}")
         values[found[0]] = value
     return values
 

@@ -122,9 +122,9 @@ class View:
 
     @property
     def inputs(self) -> dict[str, Any]:
-        """Each input's label and initial value."""
+        """Each input's name and initial value."""
         return {
-            reading.words(block["label"]): forms.initial(block["element"])
+            forms.name(block): forms.initial(block["element"])
             for block in forms.inputs(self.blocks)
         }
 

@@ -84,6 +84,10 @@ def _lines(block: Json) -> list[str]:
             return [" ".join(words(part) for part in block["elements"])]
         case "input":
             return [words(block[key]) for key in ("label", "hint") if key in block]
+        case "table":
+            return [" | ".join(text([cell]) for cell in row) for row in block["rows"]]
+        case "raw_text":
+            return [block["text"]]
         case "rich_text" | "rich_text_list":
             return [line for part in block["elements"] for line in _lines(part)]
         case "rich_text_section" | "rich_text_preformatted" | "rich_text_quote":

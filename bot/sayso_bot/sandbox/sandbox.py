@@ -96,7 +96,7 @@ class Sandbox(Workspace):
     async def submit(
         self, user: str, values: Mapping[str, Any] = {}, *, view: View | None = None
     ) -> Response:
-        """Fill in the open modal by input label, and submit it."""
+        """Fill in the open modal by input name or label, and submit it."""
         view = view or self.modal(user)
         if not view:
             raise SandboxError(f"{user} has no open modal.")
@@ -109,9 +109,7 @@ class Sandbox(Workspace):
             raise SandboxError(f"Only {view.user} can see {view!r}")
         if not view.submit_label:
             raise SandboxError(f"There is no submit button in {view!r}")
-        labels = {
-            block["block_id"]: reading.words(block["label"]) for block in forms.inputs(view.blocks)
-        }
+        labels = {block["block_id"]: forms.name(block) for block in forms.inputs(view.blocks)}
         state, errors = forms.fill(view.blocks, values)
         seconds = 0.0
         if not errors:

@@ -35,6 +35,8 @@ export function drawBlock(block, origin, before) {
       return el("div", { class: "actions" }, block.elements.map(button));
     case "rich_text":
       return el("div", { class: "text" }, block.elements.map(richPart));
+    case "table":
+      return table(block);
     case "input":
       return input(block, before);
     default:
@@ -50,6 +52,16 @@ function richPart(part) {
   const list = el(part.style === "ordered" ? "ol" : "ul", { start: (part.offset ?? 0) + 1 }, items);
   list.style.marginInlineStart = `${(part.indent ?? 0) * 1.4}em`;
   return list;
+}
+
+function table(block) {
+  const cell = (content, column) => {
+    const { align = "left", is_wrapped: wrapped } = block.column_settings?.[column] ?? {};
+    const parts = content.type === "rich_text" ? content.elements.map(richPart) : content.text;
+    return el("td", { class: `${align} ${wrapped ? "wrapped" : ""}` }, parts);
+  };
+  const rows = block.rows.map((row) => el("tr", {}, row.map(cell)));
+  return el("div", { class: "table", tabindex: 0 }, el("table", {}, rows));
 }
 
 function drawButton(button, origin) {
