@@ -23,7 +23,7 @@ def verify(sayso, *options):
     ("tampering", "place"),
     [
         (
-            f"update {EVENTS} set data = replace(data::text, '500000', '5')::json "
+            f"update {EVENTS} set data = replace(data::text, 'edit', 'approve')::json "
             "where case_id = 'R-1' and kind = 'decided'",
             "(case R-1, decided) was changed",
         ),

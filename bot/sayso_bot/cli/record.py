@@ -81,9 +81,9 @@ def verify(config: Path, sandbox: bool, head: str | None, as_json: bool) -> None
     events, intact = counted(report.events, "event"), not report.faults
     if as_json:
         found = {"events": report.events, "head": report.head if intact else None}
-        terminal.show_json({"ok": intact, **found, "faults": report.faults})
+        terminal.show_json({"ok": intact, **found, "faults": report.faults, "notes": report.notes})
     elif intact:
-        print(f"The record is intact: {events}.\nHead: {report.head}")
+        print(f"The record is intact: {events}.", *report.notes, f"Head: {report.head}", sep="\n")
     else:
         terminal.show(f"The record is NOT intact: {events}.", *map(terminal.text, report.faults))
     if not intact:

@@ -10,13 +10,15 @@ of Sayso's, a piece of config) and stays in the record for good.
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any, ClassVar, TypeVar
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from sayso_bot.rules.question import Action
 
 _ERASABLE = "erasable"
+_STORED_IF_SET = ("actor_name", "actor_email", "sandbox")
 _T = TypeVar("_T")
 Value = Annotated[_T, _ERASABLE]
 
@@ -30,9 +32,12 @@ class Event(BaseModel):
     at: datetime
     actor: str | None = None  # who did it; None for Sayso, the graph or an application
     epoch: int = 0  # `Case.note` fills it in
+    actor_name: str | None = None  # as Slack had it at the time, like the address
+    actor_email: str | None = None
     sandbox: bool = False  # the sandbox's sample people go by the real approvers' ids
 
     @classmethod
+    @cache
     def value_fields(cls) -> frozenset[str]:
         """The names of the fields that an erasure removes."""
         return frozenset(n for n, field in cls.model_fields.items() if _ERASABLE in field.metadata)
@@ -40,8 +45,8 @@ class Event(BaseModel):
     @property
     def data(self) -> dict[str, Any]:
         """Its codes and values under their stored names."""
-        left_out = {"at", "actor"} if self.sandbox else {"at", "actor", "sandbox"}
-        return self.model_dump(exclude=left_out)
+        unset = {name for name in _STORED_IF_SET if not getattr(self, name)}
+        return self.model_dump(exclude={"at", "actor", *unset})
 
 
 @dataclass(frozen=True)
@@ -247,3 +252,26 @@ class Fillable(QuestionEvent):
 
 class PolicyChanged(Event):
     kind = "policy_changed"
+
+
+# The record itself
+
+
+class Erased(Event):
+    """The case's state was removed, or all of its values. `route` is "cli" or "retention"."""
+
+    kind = "erased"
+    what: Literal["state", "values"]
+    route: str
+
+
+class Anchored(Event):
+    """The record was found intact, with this head over the events up to the id `through`.
+
+    It comes before the first erasure of an event in the first format, whose hash cannot be checked
+    afterwards.
+    """
+
+    kind = "anchored"
+    head: str
+    through: int
