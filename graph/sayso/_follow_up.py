@@ -20,7 +20,10 @@ def follow_up(graph: str, input: Any) -> None:
     """
     host = current_host()
     if host is None:
-        raise RuntimeError("sayso.follow_up works only in a run that Sayso started or resumed.")
+        raise RuntimeError(
+            "sayso.follow_up works only in a graph that runs in Sayso. From your application or "
+            "an Agent Server, start the second case with POST /api/cases and an id of your own."
+        )
     if not isinstance(graph, str):
         raise TypeError('sayso.follow_up takes a name from sayso.toml or "module:attr".')
     metadata = get_config()["metadata"]

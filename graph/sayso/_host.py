@@ -1,6 +1,7 @@
 """What a running node and the bot share. Stored names here never change."""
 
 import hashlib
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,11 @@ UNKNOWN_OUTCOME = "unknown-outcome/1"
 EFFECT_PREFIX = "once:"
 FOLLOW_UP_PREFIX = "follow_up:"
 HOST_KEY = "__sayso_host"
+# In the config of a resume in an application: a function that raises once its claim is lost.
+CLAIM_CHECK_KEY = "__sayso_claim_check"
+# The item of a thread's namespace that holds its present scope, as {"scope": ...}. A scope keeps
+# the `once` names of one case apart from those of the thread's other cases. The first one is "".
+SCOPE_KEY = "scope"
 
 
 @dataclass
@@ -25,6 +31,7 @@ class Host:
     # The bot stores these before the node's own writes. A plain dict serves sync and async nodes.
     follow_ups: dict[str, dict[str, Any]] = field(default_factory=dict)
     has_effects: bool = False
+    scope: str = ""
 
 
 def current_host() -> Host | None:
@@ -35,3 +42,20 @@ def current_host() -> Host | None:
 def namespace(thread_id: str) -> tuple[str, str]:
     """Hashed, because a store namespace may not hold a dot and a thread id may."""
     return "sayso", hashlib.sha256(thread_id.encode()).hexdigest()[:32]
+
+
+def effect_prefix(scope: str) -> str:
+    """How the keys of the `once` records of one scope begin."""
+    return f"once@{scope}:" if scope else EFFECT_PREFIX
+
+
+def effect_facts(record: dict[str, Any]) -> dict[str, Any]:
+    """What a `once` record adds to its case: the effect's name, its result, and how it came."""
+    return {
+        "name": record["name"],
+        "result": json.loads(record.get("result", "null")),
+        "known": "result" in record,
+        "confirmed_by": record.get("confirmed_by", []),
+        "tool_call_id": record.get("user", {}).get("tool_call"),
+        "skipped": len(record.get("skipped", ())),
+    }

@@ -5,10 +5,13 @@ import threading
 from decimal import Decimal
 
 import pytest
+from langchain_core.messages import AIMessage
+from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph import END
+from langgraph.graph import END, MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode
 from langgraph.store.memory import InMemoryStore
-from langgraph.types import Command, interrupt
+from langgraph.types import Command, Send, interrupt
 
 import sayso
 from tests.graphs.driving import ANY, Case
@@ -158,6 +161,55 @@ def test_parallel_branches_may_not_share_a_name(run):
     case = run(fan(a=branch, b=branch))
     assert (case["status"], case.done) == ("failed", ["paid"])
     assert "Give each its own name" in case["error"]
+
+
+def test_another_node_may_not_use_a_finished_name(run, node):
+    def pays(amount):
+        def body(state):
+            yield "payout", flaky(f"paid {amount}")
+
+        return node(body)
+
+    case = run(chain(small=pays(100), large=pays(900)))
+    assert (case["status"], case.done) == ("failed", ["paid 100"])
+    assert "'payout'" in case["error"] and "node small" in case["error"]
+
+
+def test_another_tool_call_or_branch_may_not_use_a_finished_name():
+    @tool
+    def payout(amount: int):
+        """Pay."""
+        return sayso.once("payout", flaky(f"paid {amount}"))
+
+    def calls(id, amount):
+        call = {"name": "payout", "args": {"amount": amount}, "id": id}
+        return {"messages": [AIMessage("", tool_calls=[call])]}
+
+    tools = StateGraph(MessagesState).add_node("tools", ToolNode([payout])).set_entry_point("tools")
+    graph = tools.compile(InMemorySaver(), store=InMemoryStore())
+    graph.invoke(calls("c1", 100), {"configurable": {"thread_id": "tools"}})
+    with pytest.raises(RuntimeError, match="for another tool call"):
+        graph.invoke(calls("c2", 900), {"configurable": {"thread_id": "tools"}})
+    assert done({"thread_id": "tools"}) == ["paid 100"]
+
+    sends = StateGraph(dict).add_node("pay", lambda n: sayso.once("payout", flaky(n)) and None)
+    sends.set_conditional_entry_point(lambda state: [Send("pay", 100), Send("pay", 900)])
+    with pytest.raises(RuntimeError, match="Give each effect its own name"):
+        sends.compile(InMemorySaver(), store=InMemoryStore()).invoke(
+            {}, {"configurable": {"thread_id": "sends"}, "max_concurrency": 1}
+        )
+    assert done({"thread_id": "sends"}) == [100]
+
+
+@pytest.mark.parametrize(("error", "warned"), [(SystemExit, True), (ConnectionError, False)])
+def test_the_question_says_if_the_attempt_may_still_be_running(run, error, warned):
+    def cut_off(key):
+        raise error
+
+    case = run(chain(pay=lambda state: sayso.once("pay", cut_off)))
+    case.press("Retry")
+    assert case.card().buttons == UNKNOWN
+    assert ("may still be running" in case.card().text) == warned
 
 
 def test_a_result_that_cannot_be_stored_is_recorded_as_it_reads(run):

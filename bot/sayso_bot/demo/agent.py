@@ -4,6 +4,7 @@ from typing import Any
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware
+from langchain.tools import ToolRuntime
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
@@ -40,15 +41,16 @@ class ScriptedModel(BaseChatModel):
 
 
 @tool
-def run_sql(sql: str) -> str | None:
+def run_sql(sql: str, runtime: ToolRuntime) -> str | None:
     """Run a statement on the shop's database."""
-    return sayso.once("run_sql", lambda key: f"dry run of {sql}")
+    # A model may call a tool twice, so each call's id is part of its effect's name.
+    return sayso.once(f"run_sql {runtime.tool_call_id}", lambda key: f"dry run of {sql}")
 
 
 @tool
-def send_mail(to: str, subject: str, body: str) -> str | None:
+def send_mail(to: str, subject: str, body: str, runtime: ToolRuntime) -> str | None:
     """Send a mail to a customer."""
-    return sayso.once("send_mail", lambda key: f"dry run of a mail to {to}")
+    return sayso.once(f"send_mail {runtime.tool_call_id}", lambda key: f"dry run of a mail to {to}")
 
 
 graph = create_agent(

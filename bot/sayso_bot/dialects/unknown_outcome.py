@@ -7,6 +7,12 @@ from sayso._host import TAG, UNKNOWN_OUTCOME
 from sayso_bot.dialects.base import Raised, decision_on
 from sayso_bot.rules.question import Prompt, Question
 
+_RAISED = "An attempt left no result, so nobody knows whether it happened. Check, then answer."
+_CUT_OFF = (
+    "An attempt was cut off from Sayso, and may still be running. Nobody knows whether it has "
+    "happened or is about to. Give it time to end, check, then answer."
+)
+
 
 def read(raised: Raised) -> list[Prompt] | None:
     payload = raised.value
@@ -15,7 +21,7 @@ def read(raised: Raised) -> list[Prompt] | None:
     # Running it again is the risky answer, so that is the one which needs every seat.
     prompt = Prompt(
         title=f"Run {payload['effect']} again?",
-        note="An attempt left no result, so nobody knows whether it happened. Check, then answer.",
+        note=_RAISED if payload.get("error") else _CUT_OFF,
         requested={k: v for k, v in payload.items() if k != TAG and v is not None},
         actions=["approve", "reply"],
         labels={"approve": "Run it again", "reply": "It happened"},
