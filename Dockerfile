@@ -11,7 +11,8 @@ WORKDIR /project
 ENV PYTHONUNBUFFERED=1 SAYSO_LESSON_DIR=/home/sayso/lessons
 
 EXPOSE 8000
+# Not /healthz: that fails while Slack or Postgres is down, which a restart would not mend.
 HEALTHCHECK --start-period=30s \
-    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
+    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/livez', timeout=5)"]
 ENTRYPOINT ["sayso"]
 CMD ["serve", "--host", "0.0.0.0", "--port", "8000"]

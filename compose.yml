@@ -4,7 +4,11 @@
 services:
   bot:
     build: .
-    env_file: .env
+    # Compose reads these as you, so they may have mode 600. The container's user cannot open them.
+    env_file:
+      - path: ${SAYSO_PROJECT}/.env
+        required: false
+      - .env
     environment:
       DATABASE_URL: postgresql://sayso@postgres/sayso
       # Kept out of the URL, where some characters would need escaping.

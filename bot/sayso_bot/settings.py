@@ -1,6 +1,7 @@
 """The environment."""
 
 import io
+import logging
 import os
 import re
 from collections.abc import Mapping
@@ -14,6 +15,8 @@ from sayso_bot.rules.errors import SetupError
 from sayso_bot.rules.ids import slack_id
 from sayso_bot.rules.keys import Grant, KeyConfig
 from sayso_bot.textfiles import read_text
+
+log = logging.getLogger(__name__)
 
 SLACK_API_URL = "https://slack.com/api/"
 
@@ -37,6 +40,10 @@ def load_env_file(folder: Path) -> None:
     """Into the process's environment, since users' graphs read theirs from there too."""
     path = folder / ".env"
     if not path.exists() or path.is_dir():  # some call their virtual environment that
+        return
+    if not os.access(path, os.R_OK) and database_url():
+        # In a container the file is another user's, and its variables are passed in instead.
+        log.warning("%s is not readable by this user, so only the environment is used.", path)
         return
     text = read_text(path)
     # python-dotenv skips what it cannot read, and a lost DATABASE_URL means another database.

@@ -54,6 +54,10 @@ def make_api(
             {"ok": all(parts.values()), **parts}, 200 if all(parts.values()) else 503
         )
 
+    @api.get("/livez", status_code=204)
+    async def livez() -> None:
+        """Answer as long as this process serves, whatever state Slack and Postgres are in."""
+
     @api.get("/metrics", response_class=PlainTextResponse)
     async def prometheus() -> Response:
         return Response(await metrics.text(desk), media_type=CONTENT_TYPE_LATEST)
