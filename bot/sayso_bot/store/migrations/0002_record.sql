@@ -99,3 +99,29 @@ begin
     end loop;
     update sayso.audit_lanes set length = chain.length, hash = chain.hash where lane = chain.lane;
 end $$;
+
+-- What an erasure goes by. `erased` is null, 'state' or 'values', as in the case's body.
+alter table sayso.cases add column subject text, add column ended_at timestamptz,
+    add column erased text check (erased in ('state', 'values'));
+update sayso.cases c set ended_at = (
+    select max(at) from sayso.audit_events where case_id = c.id and kind in ('done', 'cancelled'))
+where status in ('done', 'cancelled');
+create index cases_subject on sayso.cases (subject) where subject is not null;
+create index cases_with_state on sayso.cases (section, ended_at)
+    where ended_at is not null and erased is null;
+create index cases_with_values on sayso.cases (section, ended_at)
+    where ended_at is not null and erased is distinct from 'values';
+
+-- Slack messages that show a case's values. A person's Home tab has their id as its channel, and
+-- an empty `ts`. An erasure sets `due_at`, and the row goes once Slack shows the values no more.
+create table sayso.shown (
+    case_id text not null references sayso.cases,
+    channel text not null,
+    ts text not null,
+    card integer,
+    due_at timestamptz,
+    trouble text,
+    primary key (case_id, channel, ts)
+);
+create index shown_due on sayso.shown (due_at) where due_at is not null;
+create index shown_at_home on sayso.shown (channel) where ts = '';
