@@ -109,7 +109,7 @@ def test_what_each_key_may_do(serve):
 def test_listing_filters_and_pages(serve):
     bot = serve()
     for number in range(5):
-        refund(bot, f"R-{number}", 500_000 if number % 2 else 5)
+        refund(bot, f"R-{number}", 500_000 if number % 2 else 5, requester=f"U0P{number % 3}")
 
     def ids(query):
         page = bot.api("GET", f"/api/cases?{query}").json()
@@ -122,7 +122,11 @@ def test_listing_filters_and_pages(serve):
         ["R-4", "R-3", "R-2"],
         (["R-1", "R-0"], None),
     )
-    assert bot.api("GET", "/api/cases?status=asleep").status_code == 422
+    assert ids("requester=u0p1&graph=G") == (["R-4", "R-1"], None)
+    assert "The graphs are: g" in bot.api("GET", "/api/cases?graph=other").json()["mistake"]
+    for query in "status=asleep", "requester=dana", "requestor=U0P1":
+        refused = bot.api("GET", f"/api/cases?{query}")
+        assert (refused.status_code, query.split("=")[0] in refused.text) == (422, True)
 
 
 def test_wait_returns_when_the_case_ends_or_the_time_is_up(serve):

@@ -66,6 +66,8 @@ def test_each_refusal_has_its_exit_code_and_decides_nothing(bot, sayso):
             (("start", "g", "{order: 1}"), 2, "not valid JSON"),
             (("start", "g", "absent.json"), 2, "absent.json: cannot be read"),
             (("start", "nope", INPUT), 2, "The graphs are: g"),
+            (("cases", "--graph", "nope"), 2, "The graphs are: g"),
+            (("cases", "--requester", "dana"), 2, "requester"),
             (("show", "../healthz"), 2, "A case id is"),
             (("cases", "--url", "localhost:8000"), 2, "must be an address"),
             (("cases", "--key", "hunter2\nmore"), 2, "stray character"),

@@ -1,6 +1,6 @@
 """The API's requests, and the replies that are not a case. cases/public.py has those that are."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from typing_extensions import TypedDict
@@ -42,10 +42,14 @@ class Restart(InEpoch):
 
 
 class CasePage(TypedDict):
-    """Cases, newest first. `next` is the cursor of the following page, if there is one."""
+    """Cases, newest first. `next` is the cursor of the following page, if there is one.
+
+    `mistake` says why the page is empty when the graph that was asked for does not exist.
+    """
 
     cases: list[CaseReply]
     next: str | None
+    mistake: NotRequired[str]
 
 
 class Timeline(TypedDict):

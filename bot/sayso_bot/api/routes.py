@@ -13,14 +13,16 @@ from sayso_bot.api.access import case_for, desk_of
 from sayso_bot.api.guards import guarded_router
 from sayso_bot.cases import deciding, public, reading, starting
 from sayso_bot.cases.public import CaseReply
+from sayso_bot.rules import ids
 from sayso_bot.rules.case import Case, Status
-from sayso_bot.rules.errors import Conflict, NotAllowed, NotFound
+from sayso_bot.rules.errors import Conflict, Invalid, NotAllowed, NotFound
 from sayso_bot.rules.voting import Ballot
 from sayso_bot.store import listings
 
 MAX_WAIT = 3600
 _DRAIN_WAIT = 2  # seconds that a cancel or a restart waits for the running node
 _MOST_EVENTS = 1000
+_LIST_TAKES = ("status", "graph", "requester", "cursor", "limit")
 
 _REPEATED = {"model": CaseReply, "description": "The same request was made before"}
 _STOPPING = {"model": CaseReply, "description": "A node is still running"}
@@ -41,17 +43,23 @@ async def start(request: Request, body: models.Start) -> JSONResponse:
 async def list_cases(
     request: Request,
     status: Annotated[Literal[Status, ""], models.Lowered] = "",
-    graph: str | None = None,
+    graph: str = "",
+    requester: str = "",
     cursor: Annotated[int | None, Query(ge=0, lt=2**63)] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> JSONResponse:
     """Newest first. Pass an answer's `next` as `cursor` for the following page."""
-    scope = await access.scope_for(request)
-    graph = (graph or "").replace("\x00", "").strip() or None
-    async with desk_of(request).pool.connection() as conn:
-        found = await listings.newest(
-            conn, scope, limit + 1, status=status or None, graph=graph, before=cursor
-        )
+    desk, scope = desk_of(request), await access.scope_for(request)
+    if unknown := set(request.query_params) - set(_LIST_TAKES):
+        takes = ", ".join(_LIST_TAKES)
+        raise Invalid(f"There is no filter {min(unknown)[:100]!r}. This route takes: {takes}.")
+    try:
+        named = await reading.graph_meant(desk, scope, graph)
+    except Invalid as mistake:  # no error, since a caller may poll for a graph that is to come
+        return JSONResponse(models.CasePage(cases=[], next=None, mistake=mistake.message))
+    person = ids.user_id(requester, "requester") if requester.strip() else None
+    wanted = listings.Filters(status or None, named, person, before=cursor)
+    found = await reading.newest(desk, scope, wanted, limit + 1)
     page = [access.shown(request, case, state) for _, case, state in found[:limit]]
     more = str(found[limit - 1][0]) if len(found) > limit else None
     return JSONResponse(models.CasePage(cases=page, next=more))

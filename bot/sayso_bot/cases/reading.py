@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from sayso_bot.cases.desk import Desk
+from sayso_bot.cases.starting import graph_named
 from sayso_bot.engines.hosted.inspection import Live, inspect_thread
 from sayso_bot.rules import eligibility, ids, reminders
 from sayso_bot.rules.case import Actor, Case, Event
@@ -77,6 +78,25 @@ async def locate(desk: Desk, typed: str) -> listings.Located | None:
     """Which case an id means, and whose policy it has. It does not check who asks."""
     async with desk.pool.connection() as conn:
         return await listings.locate(conn, typed)
+
+
+async def newest(
+    desk: Desk, scope: Scope, wanted: listings.Filters, limit: int
+) -> list[tuple[int, Case, Any]]:
+    """List cases, each with its ordinal and its state."""
+    async with desk.pool.connection() as conn:
+        return await listings.newest(conn, scope, wanted, limit)
+
+
+async def graph_meant(desk: Desk, scope: Scope, typed: str) -> str | None:
+    """Return the graph that a filter names, or None for an empty filter. May raise `Invalid`."""
+    name = typed.replace("\x00", "").strip()
+    if not name:
+        return None
+    # A follow-up's graph, or that of a requester's own case, is among no sections of the scope.
+    if name in scope.sections or await newest(desk, scope, listings.Filters(graph=name), 1):
+        return name
+    return graph_named(scope.sections, name)
 
 
 async def state_of(desk: Desk, case: Case) -> Any:

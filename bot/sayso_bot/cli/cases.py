@@ -42,6 +42,7 @@ def cases(
         str | None, Option(help="running, waiting, done, failed or cancelled.")
     ] = None,
     graph: Annotated[str | None, Option(help="Only this graph's.")] = None,
+    requester: Annotated[str | None, Option(help="Only this person's requests.")] = None,
     limit: Annotated[int, Option(min=1, help="At most so many.")] = 50,
     person: As = None,
     url: Url = None,
@@ -52,11 +53,13 @@ def cases(
     from sayso_bot.cli import client, terminal, views
 
     found: list[Any] = []
-    cursor = None
+    cursor, filters = None, {"status": status, "graph": graph, "requester": requester}
     with client.connected(url, key, person, as_json) as api, terminal.progress("Fetching") as tell:
         while len(found) < limit:
             most = min(limit - len(found), 200)
-            page = api.get(None, status=status, graph=graph, limit=most, cursor=cursor)
+            page = api.get(None, "", **filters, limit=most, cursor=cursor)
+            if "mistake" in page:
+                raise terminal.Failure(terminal.Exit.MISTAKE, page["mistake"], "unknown_graph")
             found, cursor = found + page["cases"], page["next"]
             tell(f"Fetched {len(found):,} cases")
             if not cursor:

@@ -26,6 +26,16 @@ class Scope:
 
 
 @dataclass(frozen=True)
+class Filters:
+    """What a list of cases is narrowed to. None lets every case through."""
+
+    status: str | None = None
+    graph: str | None = None
+    requested_by: str | None = None
+    before: int | None = None  # an ordinal
+
+
+@dataclass(frozen=True)
 class Located:
     id: str
     section: str
@@ -69,22 +79,16 @@ async def queue(
 
 
 async def newest(
-    conn: Connection,
-    scope: Scope,
-    limit: int,
-    *,
-    status: str | None = None,
-    graph: str | None = None,
-    before: int | None = None,
+    conn: Connection, scope: Scope, wanted: Filters, limit: int
 ) -> list[tuple[int, Case, Any]]:
-    """Each with its ordinal and its state."""
+    """List cases, each with its ordinal and its state."""
     sql = f"""select c.ordinal, c.state, {WHOLE} from sayso.cases c where {_IN_SCOPE}
         and (%(status)s::text is null or c.status = %(status)s)
         and (%(graph)s::text is null or c.graph = %(graph)s)
+        and (%(requested_by)s::text is null or c.requester = %(requested_by)s)
         and (%(before)s::bigint is null or c.ordinal < %(before)s)
         order by c.ordinal desc limit %(limit)s"""
-    filters = {"status": status, "graph": graph, "before": before, "limit": limit}
-    found = await _planned(conn, sql, {**scope.params, **filters})
+    found = await _planned(conn, sql, {**scope.params, **vars(wanted), "limit": limit})
     return [(ordinal, parse(*whole), state) for ordinal, state, *whole in found]
 
 

@@ -71,7 +71,7 @@ async def _waiting_cases(conn: Connection, current: Sections, graphs: Graphs) ->
     scope = listings.Scope(list(known))
     stuck: dict[str, list[str]] = defaultdict(list)
     while page := await listings.newest(
-        conn, scope, _PAGE, status="waiting", graph=None, before=before
+        conn, scope, listings.Filters(status="waiting", before=before), _PAGE
     ):
         for _, case, _ in page:
             if cause := await _obstacle(conn, case, known[case.section], graphs):
