@@ -35,7 +35,7 @@ def visit(page):
     messages = page.get_by_role("log", name="Messages").get_by_role("article")
 
     def card(case_id):
-        return messages.filter(has_text=f"Case {case_id}").first
+        return messages.filter(has_text=f"{case_id} ·").first
 
     def press(case_id, label):
         card(case_id).get_by_role("button", name=label, exact=True).click()
@@ -49,8 +49,8 @@ def visit(page):
     )
     form.get_by_label("amount").fill("50000")
     form.get_by_role("button", name="Approve with changes").click()
-    expect(card("R-1042")).to_contain_text("500,000 → 50,000")
-    expect(card("R-1042")).to_contain_text("payout (amount: 50,000")
+    expect(card("R-1042")).to_contain_text("500,000 KRW → 50,000 KRW")
+    expect(card("R-1042")).to_contain_text("Payout (Amount: 50,000")
 
     press("R-1043", "Reject")
     form = page.get_by_role("dialog", name="Reject")
@@ -68,12 +68,12 @@ def visit(page):
         press("R-1041", "Approve")
         page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
         expect(card("R-1041")).to_contain_text(f"@{person}")
-    expect(card("R-1041")).to_contain_text("payout (amount: 2,400,000")
+    expect(card("R-1041")).to_contain_text("Payout (Amount: 2,400,000")
 
     page.get_by_label("Slash command").fill("/approvals r-1042")
     page.get_by_label("Slash command").press("Enter")
     reply = messages.filter(has_text="Only visible to you")
-    for text in "Requested", "500,000", "Approved", "50,000", "Executed", "Timeline":
+    for text in "Requested", "500,000", "Approved", "50,000", "Payout", "Timeline":
         expect(reply).to_contain_text(text)
 
     page.get_by_role("radio", name="Ben").check()
@@ -83,14 +83,14 @@ def visit(page):
     form = page.get_by_role("dialog", name="Reply")
     form.get_by_role("textbox").fill("title: How plants eat")
     form.get_by_role("button", name="Send").click()
-    third = messages.filter(has_text="draft: 3")
+    third = messages.filter(has_text="Draft: 3")
     expect(third).to_contain_text("+ Title: How plants eat")
     third.get_by_role("button", name="Approve").click()
     page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
-    expect(third).to_contain_text("Delivery: delivered")
+    expect(third).to_contain_text("is done")
 
     page.get_by_role("button", name="Start a case").click()
     page.get_by_label("Case id").fill("R-7")
     page.get_by_role("button", name="Start", exact=True).click()
     page.get_by_role("button", name="refund").click()
-    expect(card("R-7")).to_contain_text("requested by @Dana")
+    expect(card("R-7")).to_contain_text("requested by Dana")

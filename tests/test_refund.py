@@ -38,7 +38,7 @@ def test_approve_pays_once_and_closes_the_card(serve, bank, http):
     card = bot.card("R-1")
     assert card.buttons == ["Approve", "Edit", "Reject"]
     assert "Refund order 88213" in card.text
-    assert "amount: 500,000 KRW" in card.text
+    assert "Amount: 500,000 KRW" in card.text
     assert bank.payments == []
 
     bot.click(card, "Approve", user=ANA)
@@ -50,7 +50,7 @@ def test_approve_pays_once_and_closes_the_card(serve, bank, http):
     ]
     assert card.buttons == []
     assert f"Approved by <@{ANA}>" in card.text
-    assert "Executed: payout (amount: 500,000" in card.text
+    assert "Done: Payout (Amount: 500,000" in card.text
     assert len(bot.slack.messages(CHANNEL)) == 1
     assert card.updates <= 2
 
@@ -71,10 +71,10 @@ def test_a_cut_is_a_human_decision_and_pays_the_approved_amount(serve, bank):
     assert [body["amount"] for _, body in bank.payments] == [50000]
     [told] = bot.slack.dms(DANA)
     for text in card.text, told.text:
-        assert "500,000 → 50,000" in text
+        assert "500,000 KRW → 50,000 KRW" in text
         assert "Shipping excluded" in text
         assert f"<@{ANA}>" in text
-        assert "payout (amount: 50,000" in text
+        assert "Payout (Amount: 50,000" in text
 
 
 def test_reject_reaches_the_end_and_pays_nothing(serve, bank):
@@ -150,7 +150,7 @@ def test_a_payment_with_an_unknown_outcome_asks_before_it_repeats(serve, bank):
     bank.status = 502
     card = bot.card("R-1")
     bot.click(card, "Approve", user=ANA)
-    assert "Approved, but failed" in card.text
+    assert "Approved, but it failed" in card.text
     assert "s3cret" not in card.text
     assert (card.buttons, bot.case("R-1")["attempted"]) == (["Retry", "Cancel"], ["payout"])
 

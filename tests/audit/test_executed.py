@@ -62,4 +62,4 @@ def test_the_export_and_the_cards_agree(serve, sayso, sayso_database, monkeypatc
         effects = [{"name": f"pay {amount}", "result": amount} for amount in amounts]
         assert row["executed"] == (effects or "not reported")
         card = bot.card(case.id, row["version"]).text
-        assert [n for n in (100, 900) if f"Executed: pay {n}" in card] == amounts
+        assert [n for n in (100, 900) if f"Done: pay {n}" in card] == amounts

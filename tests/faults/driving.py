@@ -55,7 +55,8 @@ def shows(card, text):
 
 
 def closes(card):
-    shows(card, "the graph has ended")
+    """The card says that the case was paid, or that it was rejected."""
+    eventually(lambda: "Done: Payout" in card.text or "⛔ Rejected" in card.text, PATIENCE)
     assert card.buttons == []
 
 

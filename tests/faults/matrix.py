@@ -129,9 +129,8 @@ class Matrix:
     def _cards(self):
         cards = defaultdict(list)
         for message in self.bot.slack.messages(CHANNEL):
-            footer = message.blocks[-1]["elements"][0]["text"].split()
-            version = int(footer[4]) if footer[3] == "version" else 0
-            cards[footer[1].strip("`"), version].append(message)
+            _, version, case = message.blocks[-1]["block_id"].split()
+            cards[case, int(version)].append(message)
         return cards
 
     async def _start(self, case):
@@ -190,8 +189,8 @@ class Matrix:
             for card in cards[case, number]:
                 assert card.buttons == []
                 verdict = "Answered" if _UNKNOWN in card.text else _HEADINGS[action]
-                assert card.text.partition("\n")[0].partition(" “")[0] == verdict
-                assert card.ts not in known or "the graph has ended" in card.text
+                state = card.text.partition(":")[0].partition(" ")[2]
+                assert state.partition(" “")[0] == verdict
 
     def _click_duplicate(self, case, card):
         """Killed between a post and its record. The click decides nothing, and closes the card."""

@@ -190,7 +190,8 @@ class Promises(RuleBasedStateMachine):
                 assert question["version"] == case.version and question["next_reminder"]
                 assert [vote["by"] for vote in question["votes"]] == case.votes
                 assert set(question["waiting_for"]) == case.eligible - set(case.votes)
-                assert f"version {case.version} " in card.text and f"{case.amount:,}" in card.text
+                assert card is self.bot.card(case.id, case.version)
+                assert f"{case.amount:,}" in card.text
                 case.seen.setdefault(case.version, card.copy())
 
     def teardown(self):

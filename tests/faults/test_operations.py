@@ -131,7 +131,7 @@ def test_logs_are_json_carry_the_case_and_hold_no_secret(own_cluster, fleet, tmp
     bot.slack.fail("chat.postMessage", status=503)
     card = asked(bot, tmp_path, "R-1", "raise", card_number=CARD_NUMBER)
     approve(bot, card, "R-1")
-    shows(card, "Approved, but failed")
+    shows(card, "Approved, but it failed")
     bot.slack.fail("response_url", status=500)
     bot.click(card, "Retry", user="U0STRANGER")
     bot.slack.fail("socket")

@@ -53,7 +53,7 @@ def test_a_redraw_waits_out_retry_after(serve, sayso_database, tmp_path):
 
 
 def name_on(card):
-    return card.text.rpartition("Case ")[2].split()[0]
+    return card.text.splitlines()[-1].split()[0]
 
 
 @pytest.mark.faults

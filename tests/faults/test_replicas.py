@@ -223,13 +223,13 @@ def test_nodes_that_block_hold_up_no_ack_card_or_reminder(fleet, tmp_path, steps
     blocked = time.monotonic()
 
     assert bot.click(clicked, "Approve", user=ANA, settle=False).text == ""
-    shows(clicked, "The answer is on its way")
+    shows(clicked, "Approved by")
     start(bot, tmp_path, "R-3")
     assert "R-2" in bot.command("", user=ANA).text
     assert "S-1" in bot.command("inspect S-1", user=ANA).text
     reminded = len(bot.slack.dms(BEN)) + len(bot.slack.replies(ignored))
     eventually(lambda: len(bot.slack.dms(BEN)) + len(bot.slack.replies(ignored)) > reminded)
-    shows(slow["S-1"], "Running since")
+    shows(slow["S-1"], "running since")
     while how == "block the loop" and time.monotonic() - blocked < 30:  # past every time limit
         assert replica.get("/healthz").json()["database"]
         time.sleep(1)
@@ -251,7 +251,7 @@ def test_a_node_that_exits_or_raises_fails_only_its_own_case(fleet, tmp_path, st
     for name, card in cards.items():
         approve(bot, card, name)
     for name, card in cards.items():
-        shows(card, "Approved, but failed")
+        shows(card, "Approved, but it failed")
         assert ("RuntimeError" if name == "R-3" else "SystemExit") in bot.case(name)["error"]
 
     graphs.release(tmp_path)
@@ -274,7 +274,7 @@ def test_a_node_that_kills_its_process_is_given_three_tries(fleet, tmp_path, ste
         replica = bot.launch(wait=False)
     replica.wait_until_healthy()
     assert "crashed 3 times" in reaches(bot, "R-1", "failed")["error"]
-    shows(card, "Approved, but failed")
+    shows(card, "Approved, but it failed")
     assert len(steps("R-1", "work")) == 3
 
     graphs.release(tmp_path)

@@ -29,7 +29,7 @@ def bot(serve):
 
 
 def by_dm(bot, name):
-    return [m for user in (ANA, BEN) for m in bot.slack.dms(user) if f"Case {name} · " in m.text]
+    return [m for user in (ANA, BEN) for m in bot.slack.dms(user) if f"\n{name} · " in m.text]
 
 
 def retry_now(bot):

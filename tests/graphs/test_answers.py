@@ -154,7 +154,7 @@ def test_a_sibling_whose_payload_has_changed_is_asked_anew(bot, run):
     case.press("Approve", on="a")
 
     assert "withdrawn" in bot.click(old, "Approve", user=ANA).text
-    assert "amount: 200" in case.card("b").text
+    assert "Amount: 200" in case.card("b").text
     case.press("Approve", on="b")
     assert case.done == ["a paid 5", "b paid 200"]
 
@@ -171,7 +171,7 @@ def test_ask_does_not_use_an_answer_that_was_given_for_other_values(bot, run):
     case.press("Approve")
     assert (case.done, [q["status"] for q in case["questions"]]) == ([], ["withdrawn", "open"])
     assert "given for other values" in first.text
-    assert "amount: 200" in case.card().text
+    assert "Amount: 200" in case.card().text
     case.press("Approve")
     assert (case["status"], case.done) == ("done", [200])
 

@@ -65,7 +65,7 @@ def test_approved_but_failed_and_retry_keeps_the_decision(bot, run, failure, dur
     card = case.card()
     case.press("Edit", {"amount": "7"})
     assert (case["status"], case.done, card.buttons) == ("failed", [], ["Retry", "Cancel"])
-    assert "Approved with changes, but failed" in card.text
+    assert "Approved with changes, but it failed" in card.text
 
     bot.click(card, "Retry", user=BEN)
     assert (case["status"], case["error"], case.done) == ("done", None, ["a paid 7"])
@@ -147,7 +147,7 @@ def test_restart_opens_an_epoch_that_old_state_and_old_clicks_never_reach(bot, r
 
     assert (case["epoch"], case["thread_id"]) == (2, f"{case.id}:2")
     assert "restarted" in bot.click(old, "Approve", user=ANA).text
-    assert "Epoch 1 executed: booking" in case.card().text
+    assert "Before this was started over:\nDone: Booking" in case.card().text
     case.press("Approve")
     assert case["values"]["log"] == case.done == ["booked", "a paid 9"]
     assert case.post("restart").status_code == 409

@@ -12,8 +12,9 @@ from tests.support import ANA, BEN, CHANNEL, DANA, EVE, decide, events, eventual
 
 def shown_everywhere(bot, delivery):
     assert bot.case("L-1")["delivery"] == delivery
-    eventually(lambda: f"Delivery: {delivery}" in bot.card("L-1").text)
-    assert f"Delivery: {delivery}" in bot.command("L-1", user=ANA).text
+    words = {"pending": "is under way", "delivered": "is done", "failed": "did not finish"}
+    eventually(lambda: words[delivery] in bot.card("L-1").text)
+    assert words[delivery] in bot.command("L-1", user=ANA).text
 
 
 def files(folder):

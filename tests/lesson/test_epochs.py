@@ -49,7 +49,7 @@ def test_restart_with_new_input_carries_nothing_over(bot, sayso_database):
     case = bot.case("L-1")
     assert (case["epoch"], case["thread_id"]) == (2, "L-1:2")
     assert [q["status"] for q in case["questions"]] == ["decided", "withdrawn", "open"]
-    assert (old.buttons, "restarted" in old.text) == ([], True)
+    assert (old.buttons, "Started over" in old.text) == ([], True)
     assert case["values"] == bot.start("g", RIVERS, id="fresh")["values"]
     assert asked(case) == asked(bot.case("fresh"))
     assert stored(sayso_database, "L-1:2") == ["generate:1"]
@@ -70,4 +70,4 @@ def test_restart_after_a_cancel_asks_the_model_anew(bot, model):
     case = bot.case("L-1")
     assert (case["epoch"], asked(case)["draft"], asked(case)["title"]) == (2, 1, "Second try")
     assert script.calls[0] == script.calls[1]
-    assert "epoch 2" in bot.card("L-1", 2).text
+    assert "Second try" in bot.card("L-1", 2).text

@@ -16,7 +16,7 @@ def test_without_a_model_review_has_a_long_sentence_split(bot, sayso_database):
     case = lesson(bot, notes=f"{NOTES} {RAMBLING}")
     card = bot.card("L-1")
     assert card.buttons == ["Approve", "Edit", "Reply", "Reject"]
-    for text in "draft: 2", "No model was used", "Since draft 1:", "+ And the leaves use":
+    for text in "Draft: 2", "No model was used", "Since draft 1:", "+ And the leaves use":
         assert text in card.text
     assert "problems" not in asked(case)
     assert case["questions"][0]["node"] == "human"
@@ -55,7 +55,7 @@ def test_a_model_is_told_the_faults_and_mends_them(bot, model, sayso_database):
     assert asked(case)["changes"] == (
         "Since draft 1:\n− About 35 percent of air is oxygen.\n+ About 21 percent of air is oxygen."
     )
-    assert f"writer: {script.name}" in bot.card("L-1").text
+    assert f"Writer: {script.name}" in bot.card("L-1").text
     assert "No model" not in bot.card("L-1").text
     assert stored(sayso_database, "L-1:1", "calls") == ["generate:1", "revise:2"]
     assert "How plants eat" not in str(case["values"])
@@ -64,7 +64,7 @@ def test_a_model_is_told_the_faults_and_mends_them(bot, model, sayso_database):
 def test_faults_that_remain_are_on_the_card_and_feedback_starts_a_whole_round(bot, model):
     script = model(INVENTED)
     assert asked(lesson(bot))["draft"] == len(script.calls) == 3
-    assert "problems: A figure is not in the notes: “35”" in bot.card("L-1").text
+    assert "Problems: A figure is not in the notes: “35”" in bot.card("L-1").text
 
     decide(bot, "L-1", "reply", text="Write for ten-year-olds")
     assert asked(bot.case("L-1"))["draft"] == len(script.calls) == 6

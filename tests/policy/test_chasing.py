@@ -56,7 +56,7 @@ def test_a_run_is_too_long_after_one_reminder_interval(serve):
     finally:
         release.set()
     eventually(lambda: card.buttons == [])
-    assert "Case done" in card.text
+    assert "✅ Done" in card.text
 
 
 def test_an_undelivered_card_is_chased_by_dm_and_marked_in_the_queue(serve):

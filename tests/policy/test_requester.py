@@ -22,14 +22,17 @@ def test_the_first_line_says_how_it_ended(serve):
     refund(bot, "SMALL", 5, requester=DANA)
 
     yes, cut, no, gone, small = told = bot.slack.dms(DANA)
-    assert [message.fallback.removeprefix("Your request ") for message in told] == [
-        *("YES was approved", "CUT was approved with changes", "NO was rejected"),
-        *("GONE was cancelled", "SMALL is done"),
+    assert [message.fallback for message in told] == [
+        "✅ Approved: Refund order 88213 · 500,000 KRW (YES)",
+        "✅ Approved with changes: Refund order 88213 · 7,000 KRW (CUT)",
+        "⛔ Rejected: Refund order 88213 · 500,000 KRW (NO)",
+        "🚫 Cancelled: Refund order 88213 · 500,000 KRW (GONE)",
+        "✅ Done: G (SMALL)",
     ]
     assert f"Approved by <@{ANA}>, <@{BEN}>" in yes.text
-    for text in "500,000 → 7,000", "Part only", "payout (amount: 7,000":
+    for text in "500,000 KRW → 7,000 KRW", "Part only", "Payout (Amount: 7,000":
         assert text in cut.text
-    assert ("Reason: <!channel> *no*" in no.text, no.mentions) == (True, {ANA})
+    assert (f"<@{ANA}>: <!channel> *no*" in no.text, no.mentions) == (True, {ANA})
     assert "by the application" in gone.text
     assert "Nobody had to decide" in small.text
 
@@ -48,8 +51,8 @@ def test_a_failure_is_told_once_and_then_the_end(serve):
     for label in "Approve", "Retry", "Retry":
         answer(bot, bot.card("F-1"), label)
     failed, done = bot.slack.dms(DANA)
-    assert ("has failed" in failed.text, "RuntimeError: down" in failed.text) == (True, True)
-    assert ("was approved" in done.text, "Executed: sent: 3" in done.text) == (True, True)
+    assert ("Failed" in failed.text, "went wrong:\ndown" in failed.text) == (True, True)
+    assert ("Approved" in done.text, "Done: Sent (3)" in done.text) == (True, True)
 
 
 def test_a_follow_up_is_told_as_part_of_the_request(serve):
@@ -57,5 +60,4 @@ def test_a_follow_up_is_told_as_part_of_the_request(serve):
     bot = serve(one_node(lambda state: {"next": sayso.follow_up(delivery, {})}))
     bot.start("g", {}, id="P-1", requester=DANA)
     told = sorted(message.text.splitlines()[0] for message in bot.slack.dms(DANA))
-    assert told[0].endswith("of your request P-1 is done.")
-    assert told[1:] == ["Your request P-1 is done."]
+    assert told == ["✅ Done: Follow-up of P-1", "✅ Done: G"]

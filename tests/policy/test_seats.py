@@ -22,11 +22,11 @@ def test_the_card_says_whom_it_needs_why_and_who_has_voted(serve):
     bot = serve(approvers=[ANA, BEN, DANA], quorum=2, rules=[OVER_A_MILLION])
     refund(bot, amount=1_000_001)
     card = bot.card("R-1")
-    assert f"Waiting for 2 of <@{ANA}>, <@{BEN}> or <@{DANA}>" in card.text
+    assert f"Needs 2 of <@{ANA}>, <@{BEN}> or <@{DANA}>" in card.text
     assert BECAUSE in card.text
     answer(bot, card, "Approve")
-    assert f"Voted so far: <@{ANA}>" in card.text
-    assert f"Waiting for 1 of <@{BEN}> or <@{DANA}>" in card.text
+    assert f"Agreed so far: <@{ANA}>" in card.text
+    assert f"Needs <@{BEN}> or <@{DANA}>" in card.text
     assert question(bot, "R-1")["waiting_for"] == [BEN, DANA, FINANCE]
 
 
@@ -63,7 +63,7 @@ def test_an_edit_clears_the_votes_and_every_older_view_goes_stale(serve):
     answer(bot, card, "Edit", {"amount": "400000", "Reason": "No shipping"}, user=BEN)
 
     assert (voters(bot, "R-1"), question(bot, "R-1")["version"]) == ([BEN], 2)
-    for text in "500,000 → 400,000", f"Edited by <@{BEN}>", "No shipping", "version 2":
+    for text in "500,000 KRW → 400,000 KRW", f"Edited by <@{BEN}>", "No shipping":
         assert text in card.text
     refusals = [
         bot.submit({"amount": "450000"}, user=CHO).text,
@@ -125,7 +125,7 @@ def test_a_rule_by_tool_binds_that_tool_only(serve):
     bot = serve(one_node(calls), rules=[{"when": {"tool": "run_sql"}, "approvers": [CHO]}])
     bot.start("g", {}, id="T-1")
     mail, sql = bot.card("T-1", 1), bot.card("T-1", 2)
-    assert f"<@{CHO}>, because the tool is run_sql" in sql.text
+    assert f"<@{CHO}>, because the tool is run sql" in sql.text
     for card in mail, sql:
         answer(bot, card, "Approve")
     assert (mail.buttons, bot.case("T-1")["status"]) == ([], "waiting")
@@ -145,7 +145,7 @@ def test_a_reply_cannot_stand_for_several_approvals(serve):
 def test_a_form_does_not_name_seats_that_it_will_not_wait_for(serve):
     bot = serve(one_node(lambda state: interrupt("How many?", response_schema=int)), quorum=2)
     bot.start("g", {}, id="P-1")
-    assert f"Waiting for <@{ANA}> or <@{BEN}>" in bot.card("P-1").text
+    assert f"Needs <@{ANA}> or <@{BEN}>" in bot.card("P-1").text
 
 
 def test_an_edit_into_an_unfillable_rule_and_back_leaves_no_escalation(serve):

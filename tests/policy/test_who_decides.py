@@ -46,7 +46,7 @@ def test_a_requester_can_neither_edit_nor_reject_unless_self_approval_is_on(serv
     bot = serve()
     refund(bot, requester=ANA)
     card = bot.card("R-1")
-    assert f"Waiting for <@{BEN}>\n" in card.text
+    assert f"Needs <@{BEN}>\n" in card.text
     for label in card.buttons:
         assert "your own request" in answer(bot, card, label).text
     for action in "edit", "reject":
@@ -54,7 +54,7 @@ def test_a_requester_can_neither_edit_nor_reject_unless_self_approval_is_on(serv
 
     bot.restart_bot(config(self_approval=True))
     bot.settle()
-    assert f"Waiting for <@{ANA}> or <@{BEN}>" in card.text
+    assert f"Needs <@{ANA}> or <@{BEN}>" in card.text
     answer(bot, card, "Approve")
     assert bot.case("R-1")["status"] == "done"
 

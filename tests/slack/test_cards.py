@@ -15,9 +15,17 @@ from tests.support import ANA, BEN, DANA, answer, decide, events, refund
 HOSTILE = "<!channel> @here <@U0EVE> <https://example.com|bank> *bold* `x` &amp; :tada:"
 
 
-def preformatted(card):
+def set_as(kind, card):
     parts = (part for block in card.blocks for part in block.get("elements", ()))
-    return [p["elements"][0]["text"] for p in parts if p["type"] == "rich_text_preformatted"]
+    return ["".join(leaf["text"] for leaf in p["elements"]) for p in parts if p["type"] == kind]
+
+
+def preformatted(card):
+    return set_as("rich_text_preformatted", card)
+
+
+def quoted(card):
+    return set_as("rich_text_quote", card)
 
 
 def test_values_are_formatted_for_reading(serve):
@@ -38,15 +46,15 @@ def test_values_are_formatted_for_reading(serve):
     bot = serve(one_node(lambda state: {"ok": interrupt(payload)}))
     bot.start("g", {}, id="C-1")
     card = bot.card("C-1")
-    assert card.text.splitlines()[:9] == [
-        *("Approval needed", "Pay the supplier?", "amount: 1,234,567.50 USD"),
-        *("amount_cents: 5,000", "total_items: 3", "refund_id: 1234567", "currency: USD"),
-        *("due: Mon 4 Jan 2027", "at: Mon 4 Jan 2027, 09:30:00 UTC"),
+    assert card.text.splitlines()[:7] == [
+        *("🟡 To decide: Pay the supplier?", "Amount: 1,234,567.50 USD"),
+        *("Amount cents: 5,000", "Total items: 3", "Refund ID: 1234567"),
+        *("Due: Mon 4 Jan 2027", "At: Mon 4 Jan 2027, 09:30:00 UTC"),
     ]
-    turns = ["ai: second", "human: 3", "ai: 4"]
-    assert preformatted(card) == ["select 1", "Hello,\namount: 1", *turns]
+    assert preformatted(card) == ["select 1"]
+    assert quoted(card) == ["Hello,\namount: 1", "Agent: second", "Person: 3", "Agent: 4"]
     assert "after 1 earlier turn" in card.text
-    assert '"grant": "admin"' in card.text  # it only looks like a chat message
+    assert "Grant: admin" in card.text  # it only looks like a chat message
 
 
 def test_text_stays_text_wherever_it_is_shown(serve):
@@ -59,7 +67,7 @@ def test_text_stays_text_wherever_it_is_shown(serve):
         bot.start("g", {}, id=case_id, requester=DANA)
     card = bot.card("C-1")
     assert card.text.count(HOSTILE) == 3
-    assert "to: ana⟨U+202E⟩moc.evil⟨U+200B⟩" in card.text
+    assert "To: ana⟨U+202E⟩moc.evil⟨U+200B⟩" in card.text
     shown = [card.copy(), *bot.command(user=ANA).private]
     answer(bot, card, "Edit", {"to": HOSTILE, "Reason": HOSTILE})
     bot.advance_clock("4h")
@@ -82,16 +90,16 @@ def test_what_is_too_large_for_a_card_is_approved_in_review(serve):
     bot.start("g", {"payload": {"title": "Send?", "body": body, "to": "everyone"}}, id="C-1")
     card = bot.card("C-1")
     assert card.buttons == bot.home(ANA).buttons == ["Review", "Reject"]
-    for part in "body: line 0 & <more>⏎line 1", "to: everyone", "cannot show it all":
+    for part in "Body: line 0 & <more> line 1", "To: everyone", "cannot show it all":
         assert part in card.text
 
     modal = bot.click(card, "Review", user=ANA).modal
-    assert "".join(preformatted(modal)) == body
-    assert {part[-1] for part in preformatted(modal)} == {"\n"}
+    assert "".join(quoted(modal)) == body
+    assert {part[-1] for part in quoted(modal)} == {"\n"}
     assert (modal.submit_label, question(bot, "C-1")["votes"]) == ("Approve", [])
     bot.submit({"Reason": "&<>" * 1000}, user=ANA)
     assert (bot.case("C-1")["values"], card.buttons) == ({"answer": True}, [])
-    assert "(cut; 3,000 characters in all)" in card.text
+    assert "&<>" * 1000 in card.text
 
 
 def test_beyond_what_slack_can_show_the_card_names_the_command(serve):

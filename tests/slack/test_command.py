@@ -110,8 +110,12 @@ def test_inspect_tells_the_whole_story(serve):
         bot.advance_clock("4h")
     text = bot.command("R-1", user=DANA).text
     for part in (
-        *(f"Waiting for <!subteam^{FINANCE}>\nNext reminder", "Approved: not yet"),
-        *("2,000,000 → 50,000", f"Edited by <@{ANA}> (version 1)", "Reminded, 16 times"),
+        *(
+            f"Needs one of <!subteam^{FINANCE}>, because amount is over",
+            "Next reminder",
+            "Approved: not yet",
+        ),
+        *("2,000,000 KRW → 50,000 KRW", f"Edited by <@{ANA}> (version 1)", "Reminded, 16 times"),
         *("Position: at approve", '"requested": 2000000'),
     ):
         assert part in text
@@ -119,8 +123,8 @@ def test_inspect_tells_the_whole_story(serve):
     answer(bot, bot.card("R-1"), "Approve", user=CHO)
     text = bot.command("R-1", user=DANA).text
     for part in (
-        *("Requested: order: 88213, amount: 2,000,000", "Approved: order: 88213, amount: 50,000"),
-        *("Executed: payout (amount: 50,000", "Shipping excluded", "Position: at its end"),
+        *("Requested: Amount: 2,000,000 KRW · Order: 88213", "Approved: Amount: 50,000 KRW"),
+        *("Payout (Amount: 50,000", "Shipping excluded", "Position: at its end"),
     ):
         assert part in text
     assert "Next reminder" not in text

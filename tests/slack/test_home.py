@@ -23,13 +23,13 @@ def test_each_person_sees_their_own_and_decides_in_place(serve):
     waiting, requests, decisions = parts(home)  # redrawn without being opened again
     assert ("R-2" in waiting, "R-3" in waiting, requests) == (False, True, "You have made none.\n")
     assert decisions.splitlines() == [
-        f"R-2  Refund order 88213 · 9,000 KRW  Approved with changes by <@{ANA}>",
-        f"R-1  Refund order 88213 · 500,000 KRW  Approved by <@{ANA}>",
+        f"✅ Approved with changes: Refund order 88213 · 9,000 KRW · R-2 · decided by <@{ANA}>",
+        f"✅ Approved: Refund order 88213 · 500,000 KRW · R-1 · decided by <@{ANA}>",
     ]
     waiting, requests, _ = parts(bot.home(DANA))
     assert "Nothing waits for you" in waiting
-    states = [line.split("  ")[-1] for line in requests.splitlines()]
-    assert states == ["Waiting", "Approved with changes", "Approved"]
+    states = [line.partition(":")[0] for line in requests.splitlines()]
+    assert states == ["🟡 Waiting for a decision", "✅ Approved with changes", "✅ Approved"]
     assert "R-" not in bot.home(EVE).text
 
 
@@ -48,4 +48,4 @@ def test_a_long_queue_is_cut_and_says_so(serve):
     home = bot.home(ANA)
     assert (home.buttons.count("Approve"), "More appear" in home.text) == (8, True)
     bot.click(home, "Approve", user=ANA)
-    assert ("Case R-9" in home.text, "More appear" in home.text) == (True, False)
+    assert ("R-9 ·" in home.text, "More appear" in home.text) == (True, False)

@@ -16,13 +16,18 @@ from sayso_bot.rules import forms, lifecycle, reminders, runs, voting
 from sayso_bot.rules.case import Actor, Effect, FollowUp, Stop
 from sayso_bot.sandbox import checks, reading
 from sayso_bot.slack.gateway import Workspace
-from sayso_bot.slack.views import blocks, card, fields, home, lists, modals, reports
+from sayso_bot.slack.views import card, home, lists, modals, outcome, reports
+from sayso_bot.slack.views.conversation import is_conversation
+from sayso_bot.slack.views.labels import readable
+from sayso_bot.slack.views.text import clip, short, visible
+from sayso_bot.slack.views.values import Group, literal
 from tests.rules.making import MONDAY, policy, waiting_case
 
 PEOPLE = [f"U{number:030}" for number in range(12)]
 RULES = [{"when": {"field": "<&>" * 60, "over": n}, "approvers": PEOPLE} for n in range(7)]
 POLICY = policy(approvers=PEOPLE, rules=RULES, escalate_after="1h", escalate_to=PEOPLE)
 WORKSPACE = Workspace("T0", None, "https://example.com/", None)
+LITERAL = ("text", "raw_text", "plain_text")
 LATER = MONDAY + timedelta(days=400)
 
 pieces = st.text(max_size=4) | st.sampled_from(
@@ -39,6 +44,7 @@ values = st.recursive(
     scalars,
     lambda inner: st.one_of(
         st.lists(inner, max_size=4),
+        st.lists(st.fixed_dictionaries({"amount": inner, "sku": inner}), max_size=3),
         st.frozensets(texts, max_size=3),
         st.dictionaries(names | st.integers(), inner, max_size=4),
         st.lists(st.fixed_dictionaries({"role": st.just("user"), "content": inner}), max_size=5),
@@ -78,8 +84,8 @@ def states(payload, noise):
     reminders.remind(case, POLICY, {}, LATER)
     yield case
     case.follow_ups = [FollowUp(id="F" * 200, graph="g", epoch=2)] * 9
-    outcome = runs.Outcome(applied=True, error=noise, effects=copy.deepcopy(effects))
-    runs.record(case, POLICY, [1], outcome, LATER)
+    failure = runs.Outcome(applied=True, error=noise, effects=copy.deepcopy(effects))
+    runs.record(case, POLICY, [1], failure, LATER)
     yield case
     lifecycle.withdraw(case, case.questions[0], noise, LATER)
     lifecycle.stop(case, POLICY, Stop(kind="cancel", by=PEOPLE[0], route="test"), LATER)
@@ -94,7 +100,7 @@ def accepted(message):
 
 
 def whole_text(shown):
-    leaves = (node["text"] for node in reading.walk(shown) if node.get("type") == "text")
+    leaves = (node["text"] for node in reading.walk(shown) if node.get("type") in LITERAL)
     return "".join(leaves)
 
 
@@ -109,19 +115,20 @@ def atoms(value, name=""):
             yield from atoms(item)
     elif isinstance(value, str):
         quoted = (json.dumps(value, ensure_ascii=escaped)[1:-1] for escaped in (False, True))
-        forms = [value, fields.show("", value), *quoted]
-        yield [blocks.visible(form, one_line=flat) for form in forms for flat in (False, True)]
+        forms = [value, literal(value), readable(value), Group({name: value}).text(name), *quoted]
+        yield [visible(form, one_line=flat) for form in forms for flat in (False, True)]
     else:
-        yield [json.dumps(value), fields.show(name, value)]
+        yield [json.dumps(value), Group({name: value}).text(name)]
 
 
 def check_nothing_is_hidden(question, shown):
     text = whole_text(shown)
     for name, value in question.current.items():
-        if fields._is_conversation(value):
+        if is_conversation(value):
             assert len(value) <= 3 or f"after {len(value) - 3} earlier turn" in text
             value = [turn["content"] for turn in value[-3:]]
-        part = value if value == question.prompt.title else {name: value}
+        nameless = value == question.prompt.title or question.current.keys() == {"value"}
+        part = value if nameless else {name: value}
         for spellings in atoms(part):
             assert any(spelling in text for spelling in spellings)
 
@@ -138,9 +145,9 @@ def test_every_state_of_every_view_fits_and_what_can_be_approved_is_shown_whole(
     for case in states(payload, noise):
         [question] = case.questions
         shown = accepted(card.card(case, 1, POLICY))
-        accepted(card.card(case, 1, POLICY, room=0))
+        accepted(card.card(case, 1, POLICY, card.SMALLEST))
         accepted(card.card(case, 0, POLICY))
-        accepted(reports.outcome(case))
+        accepted(outcome.outcome(case))
         case.events = len(case.unsaved.events)
         found = Inspection(case, case.unsaved.events, None, plain(payload))
         accepted(reports.inspection(found, POLICY))
@@ -167,19 +174,17 @@ def test_every_state_of_every_view_fits_and_what_can_be_approved_is_shown_whole(
             page = Page(items, (LATER, 1))
             accepted(lists.queue(page, "mine", WORKSPACE, LATER))
             decided = [(case, 1)] * 10 if question.decision else []
-            checks.view(home.home(page, [case] * 10, decided, lambda _: POLICY), "home")
+            checks.view(home.home(page, [case] * 10, decided, lambda _: POLICY, {}), "home")
 
 
 @given(texts, st.sampled_from([1, 80, 500]))
 @example("\r\n" * 60 + "end", 80)
 def test_clipping_says_so(text, most):
-    whole = blocks.visible(text)
-    assert blocks.clip(text, most) == whole or "(cut; " in blocks.clip(text, most)
-    assert (
-        blocks.short(text, most) == whole.replace("\n", "⏎") or blocks.short(text, most)[-1] == "…"
-    )
+    whole = visible(text)
+    assert clip(text, most) == whole or "(cut; " in clip(text, most)
+    assert short(text, most) == whole.replace("\n", " ") or short(text, most)[-1] == "…"
 
 
 @given(st.integers() | st.floats(allow_nan=False, allow_infinity=False))
 def test_formatting_keeps_every_digit_of_a_sum(number):
-    assert type(number)(fields.show("amount", number).replace(",", "")) == number
+    assert type(number)(Group({"amount": number}).text("amount").replace(",", "")) == number

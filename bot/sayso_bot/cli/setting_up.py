@@ -15,7 +15,7 @@ def init(
 ) -> None:
     """Write sayso.toml and .env.example here. Nothing is overwritten."""
     from sayso_bot.setup import scaffold
-    from sayso_bot.slack.views.blocks import visible
+    from sayso_bot.slack.views.text import visible
 
     done: list[str] = []
     scaffold.write_project(Path(), graphs or [], done.append)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from sayso_bot.slack.views.blocks import visible
+from sayso_bot.slack.views.text import visible
 
 BOM = "\ufeff"  # without it, Excel does not take the file for UTF-8
 # Where the list separator is ";" or a tab, a cell begins after each of those, whatever the quotes.

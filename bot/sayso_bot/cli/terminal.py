@@ -10,7 +10,7 @@ from typing import Any
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from sayso_bot.slack.views.blocks import visible
+from sayso_bot.slack.views.text import visible
 
 _PIPE_WIDTH = 400  # so that a row stays on one line for grep
 

@@ -11,6 +11,7 @@ from sayso_bot.rules import eligibility
 from sayso_bot.rules.errors import NotNow
 from sayso_bot.rules.ids import is_person
 from sayso_bot.slack.gateway import POST_OPTIONS, Gateway, SlackFault
+from sayso_bot.slack.profiles import Profiles
 from sayso_bot.slack.views import card as views
 from sayso_bot.slack.views.blocks import Message, context
 from sayso_bot.store import cards
@@ -25,6 +26,7 @@ _CHANNEL_RETRY = 30  # seconds; mending a channel takes a person
 class Painter:
     def __init__(self, desk: Desk, gateway: Gateway) -> None:
         self._desk, self._gateway = desk, gateway
+        self._profiles = Profiles(gateway, desk.clock)
 
     async def draw(self, case_id: str, number: int) -> None:
         """Again and again, until the case has not changed behind the last write."""
@@ -39,12 +41,18 @@ class Painter:
                 and await reminding.check_seats(self._desk, sheet.case, question)
             ):
                 continue
-            if await _Drawing(self._desk, self._gateway, sheet, number).all_copies():
+            requester = (await self._profiles.names([sheet.case.requester])).get(
+                sheet.case.requester
+            )
+            if await _Drawing(self._desk, self._gateway, sheet, number, requester).all_copies():
                 return
 
 
 class _Drawing:
-    def __init__(self, desk: Desk, gateway: Gateway, sheet: Sheet, number: int) -> None:
+    def __init__(
+        self, desk: Desk, gateway: Gateway, sheet: Sheet, number: int, requester: str | None
+    ) -> None:
+        self.requester = requester  # their name
         self.desk, self.gateway, self.sheet, self.number = desk, gateway, sheet, number
         self.case, self.policy = sheet.case, desk.policy(sheet.case)
         self.urgent = views.needs_a_click(self.case, number)
@@ -104,7 +112,7 @@ class _Drawing:
             if copy.trouble:
                 await self._keep(replace(copy, trouble=None))
             return
-        message = self._message(copy, views.ROOM_FOR_FIELDS)
+        message = self._message(copy, views.FULL)
         drawn = hashlib.sha256(json.dumps(message).encode()).hexdigest()
         if copy.ts and copy.drawn == drawn:
             return
@@ -118,16 +126,27 @@ class _Drawing:
                 return
             if not fault.too_large:
                 raise
-            copy = await self._send(copy, self._message(copy, room=0))
+            copy = await self._send_simpler(copy, message)
         await self._keep(replace(copy, drawn=drawn, trouble=None))
         if is_new and copy.ts:
             self.gateway.stored_cards.append(copy.ts)
 
+    async def _send_simpler(self, copy: Card, refused: Message) -> Card:
+        """Slack has refused a card, so try it without its table, and then without its values."""
+        plain = self._message(copy, views.PLAIN)
+        if plain != refused:
+            try:
+                return await self._send(copy, plain)
+            except SlackFault as fault:
+                if not fault.too_large:
+                    raise
+        return await self._send(copy, self._message(copy, views.SMALLEST))
+
     def _channel_was_changed(self, copy: Card) -> bool:
         return bool(copy.ts) and not copy.recipient and copy.channel != self.policy.channel
 
-    def _message(self, copy: Card, room: int) -> Message:
-        message = views.card(self.case, self.number, self.policy, room)
+    def _message(self, copy: Card, fit: views.Fit) -> Message:
+        message = views.card(self.case, self.number, self.policy, fit, requester=self.requester)
         if is_person(copy.recipient) and self.channel_fix and self.urgent:
             note = (
                 f"Sent here because <#{self.policy.channel}> would not take it {self.channel_fix}"

@@ -26,7 +26,7 @@ T = TypeVar("T")
 ConfigSource = str | Path | Mapping[str, Any]
 
 _PATIENCE = 60  # seconds
-_CARD_FOOTER = re.compile(r"^Case `?(\S+?)`?(?: · version (\d+))? · ", re.MULTILINE)
+_FIRST_FOOTER = re.compile(r"Case `(\S+)`(?: · version (\d+))? · ")
 
 
 class Client:
@@ -104,9 +104,7 @@ class Client:
     def cards(self, case_id: str) -> list[Message]:
         """A case's cards in all channels, oldest first. Each changes as the bot redraws it."""
         posted = (m for channel in list(self.slack.channels) for m in self.slack.messages(channel))
-        # Rendering is slow, and a card's fallback text has at least the beginning of its id.
-        likely = (m for m in posted if case_id[:40] in m.fallback)
-        return sorted((m for m in likely if _footer(m)[0] == case_id), key=lambda m: m.ts)
+        return sorted((m for m in posted if _footer(m)[0] == case_id), key=lambda m: m.ts)
 
     def card(self, case_id: str, version: int | None = None) -> Message:
         """The card with this version; else the oldest that has buttons; else the newest."""
@@ -202,5 +200,16 @@ def _checked(answer: httpx.Response) -> Any:
 
 
 def _footer(message: Message) -> tuple[str | None, int | None]:
-    found = _CARD_FOOTER.findall(message.text)
-    return (found[-1][0], int(found[-1][1] or 0) or None) if found else (None, None)
+    """A card's case and version, from the id of its footer's block.
+
+    Cards that the first release posted have them in the footer's text.
+    """
+    for block in message.blocks:
+        if block["type"] != "context":
+            continue
+        match block["block_id"].split(" "):
+            case ["card", version, case_id]:
+                return case_id, int(version) or None
+        if found := _FIRST_FOOTER.match(block["elements"][0]["text"]):
+            return found[1], int(found[2] or 0) or None
+    return None, None

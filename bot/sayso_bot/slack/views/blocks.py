@@ -2,51 +2,18 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 from sayso_bot.rules.ids import ANYONE, is_group
+from sayso_bot.slack.views.text import clip, short, visible
 
 Block = dict[str, Any]
 Message = dict[str, Any]
 
-# Letters and marks that draw nothing.
-_BLANK = re.compile(
-    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\uffa0\ufe00-\ufe0e\U000e0100-\U000e01ef]"
-)
-
-
-def visible(text: str, *, one_line: bool = False) -> str:
-    """With invisible and direction-changing characters spelt out."""
-    text = text.replace("\r\n", "\n")
-    # Each distinct character once: a payload can be a megabyte, and this loop also acks clicks.
-    if hidden := [character for character in set(text) if _is_hidden(character)]:
-        text = text.translate({ord(each): f"⟨U+{ord(each):04X}⟩" for each in hidden})
-    return text.replace("\n", "⏎") if one_line else text
-
-
-def unspelt(text: str, original: str) -> str:
-    """Undoes `visible` in an edit of `original`, for the characters that it held."""
-    for character in filter(_is_hidden, set(original)):
-        text = text.replace(visible(character), character)
-    return text
-
-
-def clip(text: str, most: int) -> str:
-    """`visible`, and cut to about `most` characters, saying so."""
-    shown = visible(text[: 2 * most + 2])  # "\r\n" shrinks to half
-    if len(shown) <= most:
-        return shown
-    return f"{shown[:most]}… (cut; {len(text):,} characters in all)"
-
-
-def short(text: str, most: int) -> str:
-    """For a title or a preview, whose whole is shown elsewhere."""
-    shown = visible(text[: 2 * most + 2], one_line=True)
-    return shown if len(shown) <= most else f"{shown[:most]}…"
+_MOMENT = "{date_short_pretty} at {time}"
+_LONGEST_NOTIFICATION = 300
 
 
 def leaf(text: str, **style: bool) -> Block:
@@ -74,12 +41,46 @@ def line(*parts: Block | str) -> Block:
     return {"type": "rich_text_section", "elements": leaves}
 
 
+def labelled(label: str, *parts: Block | str) -> Block:
+    return line(leaf(f"{label}: ", bold=True), *parts)
+
+
+def aside(text: str) -> Block:
+    """A remark of Sayso's about what is shown, such as that some of it is left out."""
+    return line(leaf(text, italic=True))
+
+
+def quote(*parts: Block | str) -> Block:
+    return {**line(*parts), "type": "rich_text_quote"}
+
+
+def listing(items: Iterable[Block], style: str = "bullet") -> Block:
+    return {"type": "rich_text_list", "style": style, "elements": list(items)}
+
+
 def preformatted(text: str) -> Block:
     return {"type": "rich_text_preformatted", "elements": [leaf(text)]}
 
 
 def rich(*elements: Block) -> Block:
     return {"type": "rich_text", "elements": list(elements)}
+
+
+def packed(parts: Iterable[Block], most: int = 4000) -> list[Block]:
+    """Rich text elements gathered into blocks of about `most` characters. Tables stand alone."""
+    blocks: list[Block] = []
+    used = most
+    for part in parts:
+        if part["type"] == "table":
+            blocks.append(part)
+            used = most
+            continue
+        used += size(part)
+        if used > most:
+            blocks.append(rich())
+            used = size(part)
+        blocks[-1]["elements"].append(part)
+    return blocks
 
 
 def plain_text(text: str) -> Block:
@@ -99,8 +100,10 @@ def section(markup: str) -> Block:
     return {"type": "section", "text": _markup(markup), "expand": True}
 
 
-def context(markup: str) -> Block:
-    return {"type": "context", "elements": [_markup(markup)]}
+def context(*parts: Block | str) -> Block:
+    """Small print. A string is markup of our own; anybody else's text comes as `plain_text`."""
+    elements = [_markup(part) if isinstance(part, str) else part for part in parts]
+    return {"type": "context", "elements": elements}
 
 
 def actions(*buttons: Block) -> Block:
@@ -128,9 +131,14 @@ def mentions(names: Sequence[str], most: int = 8, last: str = ", ") -> str:
 
 
 def when(moment: datetime) -> str:
-    """In the reader's own time zone."""
-    fallback = f"{moment:%Y-%m-%d %H:%M} {moment.tzname()}"
-    return f"<!date^{int(moment.timestamp())}^{{date_short_pretty}} {{time}}|{fallback}>"
+    """Markup for a moment, which Slack shows in the reader's own time zone."""
+    return f"<!date^{int(moment.timestamp())}^{_MOMENT}|{_written(moment)}>"
+
+
+def date_leaf(moment: datetime) -> Block:
+    """`when`, for rich text."""
+    timestamp = int(moment.timestamp())
+    return {"type": "date", "timestamp": timestamp, "format": _MOMENT, "fallback": _written(moment)}
 
 
 def escape(text: str) -> str:
@@ -139,7 +147,7 @@ def escape(text: str) -> str:
 
 def message(summary: str, blocks: Iterable[Block]) -> Message:
     """`summary` is what notifications and screen readers give."""
-    return {"text": escape(short(summary, 120)), "blocks": list(blocks)}
+    return {"text": escape(short(summary, _LONGEST_NOTIFICATION)), "blocks": list(blocks)}
 
 
 def notice(text: str) -> Message:
@@ -158,14 +166,12 @@ def fitting(elements: Sequence[Block], budget: int, rest: str) -> list[Block]:
     for count, element in enumerate(elements):
         budget -= size(element)
         if budget < 0:
-            return [*elements[:count], line(leaf(rest.format(len(elements) - count), italic=True))]
+            return [*elements[:count], aside(rest.format(len(elements) - count))]
     return list(elements)
 
 
-@lru_cache(maxsize=4096)
-def _is_hidden(character: str) -> bool:
-    draws_nothing = unicodedata.category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp")
-    return character not in "\n\t" and (draws_nothing or bool(_BLANK.match(character)))
+def _written(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M} {moment.tzname()}"
 
 
 def _mention(name: str) -> str:

@@ -6,7 +6,8 @@ from typing import Any
 
 from sayso_bot.rules import forms
 from sayso_bot.rules.forms import Input
-from sayso_bot.slack.views.blocks import Block, plain_text, unspelt, visible
+from sayso_bot.slack.views.blocks import Block, plain_text
+from sayso_bot.slack.views.text import unspelt, visible
 
 LONGEST_INPUT = 3000
 BLANK = object()  # an input left empty

@@ -9,13 +9,14 @@ from sayso_bot.rules.durations import counted, spoken
 from sayso_bot.rules.ids import is_person
 from sayso_bot.rules.reminders import SNOOZE
 from sayso_bot.slack.gateway import Workspace
-from sayso_bot.slack.views import fields
+from sayso_bot.slack.views import heading, subject
 from sayso_bot.slack.views.blocks import (
     Block,
     Message,
     actions,
     button,
     context,
+    escape,
     fitting,
     leaf,
     line,
@@ -25,9 +26,10 @@ from sayso_bot.slack.views.blocks import (
     rich,
     section,
 )
+from sayso_bot.store.cards import Card
 
 _SNOOZE = actions(button(f"Snooze {spoken(SNOOZE)}", "snooze", "snooze"))
-_SAY_NO = "If the answer is no, press *Reject*: silence decides nothing."
+_SAY_NO = "If the answer is no, press *Reject* on the card: silence decides nothing."
 
 
 def queue(page: Page, whose: str, workspace: Workspace | None, now: datetime) -> Message:
@@ -52,15 +54,23 @@ def nudge(item: Item, names: Sequence[str], now: datetime) -> Message:
     if item.question:
         text, advice = f"has waited {waited} for a decision", _SAY_NO
     elif case.status == "failed":
-        text, advice = f"failed {waited} ago", "Press *Retry* or *Cancel*."
+        retry = "*Retry* or " if case.retryable else ""
+        text, advice = f"failed {waited} ago", f"Press {retry}*Cancel* on the card."
     else:
-        text, advice = f"has been running for {waited}", "If it is stuck, press *Cancel*."
+        text, advice = (
+            f"has been running for {waited}",
+            "If it is stuck, press *Cancel* on the card.",
+        )
     text += ", and is escalated" if item.chase.escalated else ""
     to = f" for {mentions(names, 60)}" if names else ""
     words = f"*Reminder*{to}: case `{case.id}` {text}. {advice}"
     snooze = [_SNOOZE] if any(map(is_person, names)) else []
     # The mentions stay in the fallback text too, which is what a notification shows.
-    return {"text": re.sub("[*`]", "", words), "blocks": [section(words), *snooze]}
+    about = subject.headline(item.question) if item.question else subject.case_headline(case)
+    return {
+        "text": f"{re.sub('[*`]', '', words)} ({escape(about)})",
+        "blocks": [section(words), *snooze],
+    }
 
 
 def digest(
@@ -74,15 +84,24 @@ def digest(
     total = len(items) + more
     text = f"{counted(total, 'request')} {'waits' if total == 1 else 'wait'} for a decision"
     to = f" for {mentions(names)}" if names else ""
-    advice = f"{_SAY_NO} " if any(item.question for item in items) else ""
+    escalated = sum(item.chase.escalated for item in items)
+    kind = "Escalated" if escalated == total else "Reminder"
+    text += f", {escalated:,} of them escalated" if 0 < escalated < total else ""
+    # A thread or a DM with the app takes no commands, and this message has no Reject.
+    advice = "Open a request by its link, or decide in this app's Home tab."
+    advice += " Silence decides nothing." if any(item.question for item in items) else ""
     blocks = [
-        section(f"*Reminder*{to}: {text}{', oldest first' if total > 1 else ''}."),
+        section(f"*{kind}*{to}: {text}{', oldest first' if total > 1 else ''}."),
         _rows(items, workspace, now),
-        *([section(f"…and {more:,} more. `/approvals` lists them.")] if more else []),
-        context(f"{advice}You can also decide in this app's Home tab."),
+        *([section(f"…and {more:,} more.")] if more else []),
+        context(advice),
         *([_SNOOZE] if names is None else []),
     ]
-    return message(f"Reminder: {text}", blocks)
+    first = items[0]
+    about = (
+        subject.headline(first.question) if first.question else subject.case_headline(first.case)
+    )
+    return message(f"{kind}: {text}: {about}{' and more' if total > 1 else ''}", blocks)
 
 
 def _rows(items: Sequence[Item], workspace: Workspace | None, now: datetime) -> Block:
@@ -96,14 +115,18 @@ def _rows(items: Sequence[Item], workspace: Workspace | None, now: datetime) -> 
 
 def _row(item: Item, others: int, workspace: Workspace | None, now: datetime) -> Block:
     case, card, question = item.case, item.card, item.question
-    url = None
-    if workspace and workspace.url and card and card.channel and card.ts:
-        url = workspace.link(card.channel, card.ts)
-    what = "Failed" if case.status == "failed" else "Still running"
-    what = fields.headline(question) if question else what
+    trouble = f"{heading.of_case(case).words}: {subject.case_headline(case)}"
+    what = subject.headline(question) if question else trouble
     notes = [spoken(now - item.chase.since)]
     notes += [f"and {counted(others, 'more question')}"] if others else []
     notes += ["escalated"] if item.chase.escalated else []
     if not card or not card.ts or card.trouble:
         notes.append(f"undelivered ({card.trouble})" if card and card.trouble else "undelivered")
+    url = card_url(card, workspace)
     return line(link(case.id, url), f"  {what}  ", leaf(" · ".join(notes), italic=True))
+
+
+def card_url(card: Card | None, workspace: Workspace | None) -> str | None:
+    if workspace and workspace.url and card and card.channel and card.ts:
+        return workspace.link(card.channel, card.ts)
+    return None

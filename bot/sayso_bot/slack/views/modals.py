@@ -8,14 +8,26 @@ from sayso_bot.rules.errors import BadValues
 from sayso_bot.rules.forms import Input
 from sayso_bot.rules.question import Action, Question, Values
 from sayso_bot.rules.voting import Ballot
-from sayso_bot.slack.views import fields, inputs, story
-from sayso_bot.slack.views.blocks import Block, context, fitting, notice, plain_text, rich, size
+from sayso_bot.slack.views import changes, fields, inputs, subject
+from sayso_bot.slack.views.blocks import (
+    Block,
+    context,
+    divider,
+    fitting,
+    header,
+    notice,
+    packed,
+    plain_text,
+    size,
+)
+from sayso_bot.slack.views.labels import labels_of
 from sayso_bot.slack.views.target import Target
+from sayso_bot.slack.views.text import short, visible
 
 CALLBACK = "answer"
 _MOST_BLOCKS, _MOST_BYTES = 100, 230_000
 _MOST_INPUTS = 50
-_BLOCK_SIZE = 4000
+_SHORT_REQUEST = 900  # characters of JSON, which is about six lines
 _TITLES: dict[Action, tuple[str, str]] = {
     "approve": ("Review", "Approve"),
     "edit": ("Edit", "Approve with changes"),
@@ -26,22 +38,20 @@ _TITLES: dict[Action, tuple[str, str]] = {
 
 def modal(case_id: str, question: Question, action: Action, route: str = "modal") -> Block:
     entries = _entries(question, action)
-    shown = fields.details(question, [f.name for f in entries.values()] if action == "edit" else ())
+    shown = fields.details(question, without=_edited(entries, action))
     if action == "reject":  # saying no needs no reading
         shown = fitting(shown, 3000, "The card has the rest.")
-    blocks = _packed([*shown, *story.changes(question)])
-    for block_id, field in entries.items():
-        value = _before(question, action, field)
-        optional = not field.required if action == "reply" else _may_be_empty(field, value)
-        element = inputs.element(field, value)
-        blocks.append(inputs.block(block_id, field.name, element, optional, inputs.hint(field)))
-    if action == "reply" and not entries and not question.prompt.reply_is_a_click:
-        blocks.append(inputs.block("text", "Reply", inputs.text_box(), optional=False))
-    elif action != "reply":
-        taken = any(field.name.casefold() == "reason" for field in entries.values())
-        label = "Your reason" if taken else "Reason"
-        blocks.append(inputs.block("reason", label, inputs.text_box(), optional=True))
-    blocks.append(context(" ".join(_notes(case_id, question, action, len(entries)))))
+    if action == "edit":
+        shown += changes.edits(question)
+    reading, writing = packed(shown), _inputs(question, action, entries)
+    # Review is for reading first. Whoever opens another form has come to write, so a long request
+    # must not push the inputs out of sight.
+    blocks = [header(short(subject.subject(question), subject.LONGEST_SUBJECT))]
+    if action == "approve" or size(shown) <= _SHORT_REQUEST:
+        blocks += [*reading, *writing]
+    else:
+        blocks += [*writing, divider(), *reading]
+    blocks.append(context(" · ".join(_notes(case_id, question, action, len(entries)))))
     title, submit = _TITLES[action]
     return {
         "type": "modal",
@@ -73,15 +83,15 @@ def opened_for(view: Block) -> tuple[Any, str, Target]:
 def ballot(view: Block, question: Question | None) -> Ballot:
     """Without the question, the inputs of its form are not read."""
     action, _, target = opened_for(view)
-    state = {block_id: inner["value"] for block_id, inner in view["state"]["values"].items()}
+    state = {_key(block_id): inner["value"] for block_id, inner in view["state"]["values"].items()}
     values: Values = {}
     problems: dict[str, str] = {}
     entries = _entries(question, action) if question else {}
-    for block_id, field in entries.items():
+    for key, field in entries.items():
         assert question
         before = _before(question, action, field)
         try:
-            value = inputs.read(field, state.get(block_id, {}), before)
+            value = inputs.read(field, state.get(key, {}), before)
         except ValueError as error:
             problems[field.name] = str(error)
             continue
@@ -99,14 +109,14 @@ def ballot(view: Block, question: Question | None) -> Ballot:
 def errors(view: Block, question: Question | None, problem: BadValues) -> dict[str, str]:
     """By block id. What concerns no input of this modal goes on its first."""
     action = opened_for(view)[0]
-    present = list(view["state"]["values"])
-    places = {name: name for name in present}
-    places |= {f.name: id for id, f in (_entries(question, action) if question else {}).items()}
-    return {places.get(name, present[0]): text for name, text in problem.fields.items()}
+    present = {_key(block_id): block_id for block_id in view["state"]["values"]}
+    keys = {f.name: key for key, f in (_entries(question, action) if question else {}).items()}
+    first = next(iter(present.values()))
+    return {present.get(keys.get(name, name), first): text for name, text in problem.fields.items()}
 
 
 def _entries(question: Question, action: Action) -> dict[str, Input]:
-    """By block id."""
+    """The fields that get an input, by the key that begins its block id."""
     form = {"edit": question.prompt.edit_form, "reply": question.prompt.reply_form}.get(action)
     usable = [
         field
@@ -114,6 +124,43 @@ def _entries(question: Question, action: Action) -> dict[str, Input]:
         if len(inputs.as_text(field, _before(question, action, field))) <= inputs.LONGEST_INPUT
     ]
     return {f"field{place}": field for place, field in enumerate(usable[:_MOST_INPUTS])}
+
+
+def _edited(entries: dict[str, Input], action: Action) -> list[str]:
+    return [field.name for field in entries.values()] if action == "edit" else []
+
+
+def _inputs(question: Question, action: Action, entries: dict[str, Input]) -> list[Block]:
+    # An input holds a sum as the graph does, so its label must go on saying "cents".
+    card = question.prompt.card.model_copy(update={"money": {}})
+    labels = labels_of((field.name for field in entries.values()), card)
+    blocks = []
+    for key, field in entries.items():
+        value = _before(question, action, field)
+        optional = not field.required if action == "reply" else _may_be_empty(field, value)
+        # The field's name follows the key, so that the test client can find the input by it.
+        block_id = f"{key}:{visible(field.name, one_line=True)[:200].strip()}"
+        label = labels[field.name] + _unit(question, field.name)
+        element = inputs.element(field, value)
+        blocks.append(inputs.block(block_id, label, element, optional, inputs.hint(field)))
+    if action == "reply" and not entries and not question.prompt.reply_is_a_click:
+        blocks.append(inputs.block("text", "Reply", inputs.text_box(), optional=False))
+    elif action != "reply":
+        taken = any(label.casefold() == "reason" for label in (*labels, *labels.values()))
+        label = "Your reason" if taken else "Reason"
+        blocks.append(inputs.block("reason", label, inputs.text_box(), optional=True))
+    return blocks
+
+
+def _unit(question: Question, name: str) -> str:
+    """What a sum is to be entered in. The card may show 49.99 where the input holds 4999."""
+    group = subject.group_of(question)
+    if name not in group.values or not group.is_money(name):
+        return ""
+    currency, money = group.currency_of(name), group.card.money.get(name)
+    if money and money.minor_units:
+        return f" (in minor units: {group.values[name]} is {group.text(name)})"
+    return f" ({currency})" if currency else ""
 
 
 def _before(question: Question, action: Action, field: Input) -> Any:
@@ -125,7 +172,7 @@ def _may_be_empty(field: Input, value: Any) -> bool:
 
 
 def _notes(case_id: str, question: Question, action: Action, count: int) -> list[str]:
-    notes = [f"Case `{case_id}` · version {question.version}."]
+    notes = [f"`{case_id}`"]
     form = question.prompt.edit_form
     if action == "edit" and form and count < len(form["properties"]):
         notes.append("Some fields are too large to edit here; `sayso decide` can.")
@@ -136,12 +183,5 @@ def _notes(case_id: str, question: Question, action: Action, count: int) -> list
     return notes
 
 
-def _packed(elements: list[Block]) -> list[Block]:
-    blocks: list[Block] = []
-    used = _BLOCK_SIZE
-    for element in elements:
-        if (used := used + size(element)) > _BLOCK_SIZE:
-            blocks.append(rich())
-            used = size(element)
-        blocks[-1]["elements"].append(element)
-    return blocks
+def _key(block_id: str) -> str:
+    return block_id.partition(":")[0]

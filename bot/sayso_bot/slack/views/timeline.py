@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from sayso_bot.rules.case import Case, Event
+from sayso_bot.rules.case import Case
 from sayso_bot.rules.durations import counted
+from sayso_bot.rules.events import Entry
 from sayso_bot.slack.views.blocks import Block, section, when
 
 EVENTS_READ = 300
@@ -12,7 +13,7 @@ _MOST_LINES = 15
 _VOTES = {"approve": "Approved", "edit": "Edited", "reject": "Rejected", "reply": "Answered"}
 _WORDS = {
     "chased": "Reminded",
-    "resumed": "The graph took the answer",
+    "resumed": "The answer took effect",
     "stopping": "Asked to stop",
     "unfillable": "Too few people can decide",
     "fillable": "Enough people can decide again",
@@ -21,7 +22,7 @@ _WORDS = {
 }
 
 
-def timeline(case: Case, events: Sequence[Event]) -> Block:
+def timeline(case: Case, events: Sequence[Entry]) -> Block:
     """Repeats share a line, or a week of reminders would push out everything else."""
     repeats = groupby(events, lambda event: _what(case, event))
     runs = [(what, list(same)) for what, same in repeats][-_MOST_LINES:]
@@ -33,7 +34,7 @@ def timeline(case: Case, events: Sequence[Event]) -> Block:
     return section("\n".join(["*Timeline*", *lines]))
 
 
-def _what(case: Case, event: Event) -> str:
+def _what(case: Case, event: Entry) -> str:
     kind, data = event.kind, event.data
     words = _WORDS.get(kind, kind.replace("_", " ").capitalize())
     by = f" by <@{event.actor}>" if event.actor else ""

@@ -1,0 +1,72 @@
+"""A list of chat messages, of which a card shows the last turns."""
+
+from typing import Any
+
+from sayso_bot.rules.durations import counted
+from sayso_bot.rules.question import Values
+from sayso_bot.slack.views.blocks import Block, labelled, leaf, line, quote
+from sayso_bot.slack.views.labels import readable
+from sayso_bot.slack.views.text import chunks
+from sayso_bot.slack.views.values import as_json
+
+_LAST_TURNS = 3
+_SPEAKERS = {
+    **dict.fromkeys(("human", "user"), "Person"),
+    **dict.fromkeys(("ai", "assistant"), "Agent"),
+    **dict.fromkeys(("system", "developer"), "Instructions"),
+    "tool": "Result",
+}
+# What a chat message has beside the parts that are shown. Any other key makes it plain data.
+_BOOKKEEPING = {"role", "type", "id", "name", "tool_call_id", "status", "artifact"}
+_BOOKKEEPING |= {"additional_kwargs", "response_metadata", "usage_metadata", "invalid_tool_calls"}
+
+
+def is_conversation(value: Any) -> bool:
+    def is_turn(item: Any) -> bool:
+        if not isinstance(item, dict) or "content" not in item or _role(item) not in _SPEAKERS:
+            return False
+        return item.keys() <= {"content", "tool_calls", *_BOOKKEEPING}
+
+    return isinstance(value, list) and bool(value) and all(map(is_turn, value))
+
+
+def last_turns(label: str, messages: list[Values]) -> list[Block]:
+    earlier = len(messages) - _LAST_TURNS
+    note = f"the last {_LAST_TURNS}, after {counted(earlier, 'earlier turn')}"
+    parts = [labelled(label, leaf(note, italic=True) if earlier > 0 else "")]
+    for message in messages[-_LAST_TURNS:]:
+        first, *rest = chunks(said(message)) or [""]
+        parts.append(quote(leaf(f"{_SPEAKERS[_role(message)]}: ", bold=True), first))
+        parts += map(quote, rest)
+    return parts if earlier > 0 else [line(leaf(f"{label}:", bold=True)), *parts[1:]]
+
+
+def said(message: Values) -> str:
+    """A turn's words, and the calls that it asks for."""
+    content, calls = message["content"], message.get("tool_calls") or []
+    texts = [*map(_content, _as_list(content)), *map(_call, _as_list(calls))]
+    return "\n".join(filter(None, texts))
+
+
+def _role(message: Values) -> str:
+    return str(message.get("role", message.get("type")))
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _content(part: Any) -> str:
+    match part:
+        case str():
+            return part
+        case {"type": "text", "text": str(text)}:
+            return text
+    return as_json(part)
+
+
+def _call(call: Any) -> str:
+    match call:
+        case {"name": str(name), "args": arguments}:
+            return f"Wants to run: {readable(name)} {as_json(arguments)}"
+    return f"Wants to run: {as_json(call)}"

@@ -1,0 +1,66 @@
+"""Whom a card needs, and why. This is markup, so that those whom it names are notified."""
+
+from sayso_bot.rules import eligibility
+from sayso_bot.rules.case import Case
+from sayso_bot.rules.durations import counted
+from sayso_bot.rules.ids import ANYONE, is_group
+from sayso_bot.rules.policy import Policy
+from sayso_bot.rules.question import Question
+from sayso_bot.rules.seats import Seats, helps
+from sayso_bot.slack.views.blocks import Block, escape, mentions, section, when
+from sayso_bot.slack.views.text import short
+
+_ROOM_FOR_SEATS = 1000  # of a section's 3,000 characters; one more line and two notes follow
+
+
+def of_question(case: Case, question: Question, policy: Policy) -> Block:
+    wanted = eligibility.waiting_for(case, question, policy)
+    rows = _open_seats(question, policy)
+    if {"approve", "edit"}.isdisjoint(question.prompt.actions):  # one Reply decides
+        rows = [Seats(tuple(dict.fromkeys(name for row in rows for name in row.approvers)), 1)]
+    lines: list[str] = []
+    for row in rows:
+        if sum(map(len, lines)) > _ROOM_FOR_SEATS:
+            lines.append(f"and the approvers of {counted(len(rows) - len(lines), 'more rule')}")
+            break
+        names = [name for name in row.approvers if name in wanted] or list(row.approvers)
+        why = f", because {escape(short(row.why.replace('_', ' '), 100))}" if row.why else ""
+        lines.append(f"{'and' if lines else '*Needs*'} {_some_of(names, row.count)}{why}")
+    if question.chase.unfillable:
+        own = (
+            " The requester does not count." if case.requester and not policy.self_approval else ""
+        )
+        fix = "Someone must be added to the approvers."
+        lines.append(f"*Too few of them can decide this.*{own} {fix}")
+    if question.chase.escalated:
+        lines.append(
+            f"*Escalated* to {mentions(policy.escalate_to)}, who can stand in for an approver"
+        )
+    return section("\n".join(lines))
+
+
+def of_trouble(case: Case, policy: Policy) -> Block:
+    assert case.chase
+    who = _some_of(eligibility.waiting_for(case, None, policy), 1)
+    if case.status == "failed":
+        return section(f"*Needs* {who}")
+    return section(f"*Needs* {who} to look: it has been running since {when(case.chase.since)}")
+
+
+def _some_of(names: list[str], count: int) -> str:
+    if count > 1:
+        return f"{count} of {mentions(names, last=' or ')}"
+    of_a_group = any(map(is_group, names)) and ANYONE not in names
+    return ("one of " if of_a_group else "") + mentions(names, last=" or ")
+
+
+def _open_seats(question: Question, policy: Policy) -> list[Seats]:
+    seats, missing = eligibility.seats_of(question, policy), eligibility.missing(question, policy)
+    voters = [vote.names for vote in question.votes]
+    # A voter who is in two lists can move over, so a row that looks full may be open too.
+    listed = dict.fromkeys(name for row in seats for name in row.approvers)
+    helpful = tuple(name for name in listed if helps(seats, voters, [name]))
+    if {name for row in missing for name in row.approvers}.issuperset(helpful):
+        return missing or seats[:1]
+    whys = " and ".join(dict.fromkeys(row.why for row in seats if row.why))
+    return [Seats(helpful, sum(row.count for row in missing), whys)]

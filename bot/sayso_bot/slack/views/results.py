@@ -1,0 +1,100 @@
+"""What happened after a decision. It is said only when it is known, on the card that caused it."""
+
+import re
+
+from sayso_bot.rules.case import Case, Effect, FollowUp
+from sayso_bot.rules.question import Question
+from sayso_bot.slack.views import heading
+from sayso_bot.slack.views.blocks import Block, fitting, labelled, leaf, line, people, quote
+from sayso_bot.slack.views.labels import readable
+from sayso_bot.slack.views.text import clip, short
+from sayso_bot.slack.views.values import Group, brief
+
+_MORE = "…and {} more."
+# These say no more than that something went wrong, and the message says the rest.
+_PLAIN_ERROR = re.compile(r"^(RuntimeError|ValueError|Exception): (?=\S)")
+_FOLLOW_UPS = {
+    "pending": "The follow-up {} is under way.",
+    "delivered": "The follow-up {} is done.",
+    "failed": "The follow-up {} did not finish.",
+}
+
+
+def of_card(case: Case, question: Question | None) -> list[Block]:
+    # Whoever may press Retry sees all that has run.
+    if question is None or heading.shows_trouble(case, question):
+        return of_case(case)
+    if question.status == "open":
+        return earlier(case)
+    lines = effects([effect for effect in case.executed if question.number in effect.questions])
+    if question.epoch < case.epoch:
+        return [*lines, line("The request was started over, so this card no longer counts.")]
+    if question.live and any(q.pause == question.pause for q in case.open_questions):
+        lines.append(line("This takes effect when the rest of its batch is decided."))
+    if question.number == _last_card(case):
+        lines += effects([e for e in _this_epoch(case) if not e.questions])
+        lines += _follow_ups(case)
+    rejected = question.decision and question.decision.action == "reject"
+    return lines if rejected else [*lines, *_stop(case)]
+
+
+def of_case(case: Case) -> list[Block]:
+    """All that a case has done since it last began, and why it has stopped if it has."""
+    return [*effects(_this_epoch(case)), *_follow_ups(case), *_failure(case), *_stop(case)]
+
+
+def earlier(case: Case) -> list[Block]:
+    """What ran before a restart, so that nobody approves a payment twice."""
+    done = effects([effect for effect in case.executed if effect.epoch < case.epoch], 700)
+    return [line(leaf("Before this was started over:", bold=True)), *done] if done else []
+
+
+def effects(done: list[Effect], room: int = 1200) -> list[Block]:
+    return fitting([_effect(effect) for effect in done], room, _MORE)
+
+
+def _effect(effect: Effect) -> Block:
+    name = short(readable(effect.name), 60)
+    if effect.confirmed_by:
+        return labelled("Done", f"{name}, says ", *people(effect.confirmed_by, 2))
+    if not effect.known:
+        return labelled("Attempted", f"{name}. Nobody knows whether it went through.")
+    result = effect.result
+    if type(result) in (int, float):  # the name tells whether it is a sum
+        result = Group({effect.name: result}).text(effect.name)
+    told = "" if result in (None, "") else f" ({short(brief(result, 400), 300)})"
+    return labelled("Done", name + told)
+
+
+def _this_epoch(case: Case) -> list[Effect]:
+    return [effect for effect in case.executed if effect.epoch == case.epoch]
+
+
+def _last_card(case: Case) -> int | None:
+    """The card whose answer the graph took last, which is the one that led to its end."""
+    taken = [q for q in case.this_epoch if q.applied and q.pause.key in (case.sent or ())]
+    approved = [q for q in taken if q.approved is not None]
+    return (approved or taken)[-1].number if taken and case.ended else None
+
+
+def _follow_ups(case: Case) -> list[Block]:
+    def told(entry: FollowUp) -> Block:
+        return line(_FOLLOW_UPS[entry.delivery].format(entry.id))
+
+    return fitting([told(e) for e in case.follow_ups if e.epoch == case.epoch], 700, _MORE)
+
+
+def _failure(case: Case) -> list[Block]:
+    if case.status != "failed":
+        return []
+    error = clip(_PLAIN_ERROR.sub("", case.error or ""), 600)
+    return [line(leaf("What went wrong:", bold=True)), quote(error or "No reason was given.")]
+
+
+def _stop(case: Case) -> list[Block]:
+    if case.status == "cancelled":
+        by = people([case.cancelled_by]) if case.cancelled_by else [leaf("the application")]
+        return [line(leaf("Cancelled", bold=True), " by ", *by, ". It went no further.")]
+    if case.stop and case.in_trouble:
+        return [line("It will stop as soon as the step in progress ends.")]
+    return []

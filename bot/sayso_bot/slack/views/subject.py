@@ -1,0 +1,115 @@
+"""What a question or a case is about, in a few words: for first lines, lists and notifications."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import quote
+
+from sayso_bot.rules.appearance import PLACEHOLDER
+from sayso_bot.rules.case import Case
+from sayso_bot.rules.question import Question
+from sayso_bot.slack.views.conversation import is_conversation, said
+from sayso_bot.slack.views.labels import readable
+from sayso_bot.slack.views.text import short
+from sayso_bot.slack.views.values import Group
+
+LONGEST_SUBJECT = 100  # of a header's 150 characters; the state takes the rest
+_MAIN_VALUES = 3
+_LONGEST_ADDRESS = 1000
+
+
+def group_of(question: Question) -> Group:
+    """The values that a vote is for, without the field that the title was taken from."""
+    prompt, values = question.prompt, question.current
+    if not prompt.tool and prompt.dialect != "ask":
+        source = next((name for name, value in values.items() if value == prompt.title), None)
+        values = {name: value for name, value in values.items() if name != source}
+    return Group(values, prompt.card)
+
+
+def subject(question: Question) -> str:
+    """The title from config if the question has all its fields, and otherwise its own."""
+    template = question.prompt.card.title
+    return (template and _filled(template, question, Group.text)) or own_title(question)
+
+
+def own_title(question: Question) -> str:
+    """The graph's title. One that Sayso made from a tool's or a node's name is put in words."""
+    prompt = question.prompt
+    if prompt.tool and prompt.title in (prompt.tool, f"Run {prompt.tool}?"):
+        return readable(prompt.tool)
+    if prompt.title == f"Approve {question.node}?":
+        return readable(question.node.rpartition("/")[2])
+    if prompt.dialect == "breakpoint":
+        return re.sub(r"(?<=\w)_(?=\w)", " ", prompt.title)
+    return prompt.title if prompt.title.strip() else "A request"
+
+
+def case_subject(case: Case) -> str:
+    if case.questions:
+        return subject((case.this_epoch or case.questions)[0])
+    return f"Follow-up of {case.parent}" if case.parent else readable(case.graph)
+
+
+def headline(question: Question) -> str:
+    """For a list: the subject, and the first sum of money unless the subject has it."""
+    group, title = group_of(question), short(subject(question), 80)
+    first = next((short(group.text(n), 40) for n in group.values if group.is_money(n)), "")
+    return title if first in title else f"{title} · {first}"
+
+
+def case_headline(case: Case) -> str:
+    if case.questions:
+        return headline((case.this_epoch or case.questions)[0])
+    return short(case_subject(case), 80)
+
+
+def summary(question: Question) -> str:
+    """The subject and the main values, for a notification and for the confirm dialog."""
+    group = group_of(question)
+    names = group.in_order[:_MAIN_VALUES]
+    values = (f"{short(group.labels[name], 20)}: {gist(group, name, 40)}" for name in names)
+    return " · ".join([short(subject(question), 70), *values])
+
+
+def gist(group: Group, name: str, most: int) -> str:
+    """The beginning of a value. A conversation is known by its last turn, and rows by number."""
+    value = group.values[name]
+    if is_conversation(value):
+        return short(said(value[-1]), most)
+    if isinstance(value, list) and len(value) > 1 and isinstance(value[0], dict):
+        return f"{len(value):,} rows"
+    if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
+        return short(", ".join(value), most)
+    return short(group.text(name), most)
+
+
+def links(question: Question) -> dict[str, str]:
+    """The addresses from config, by label. One that lacks a field is left out."""
+
+    def encoded(group: Group, name: str) -> str | None:
+        text = str(group.values[name])
+        # A browser would take "." and ".." for steps through the path, encoded or not.
+        return quote(text, safe="") if text.strip(".") else None
+
+    templates = question.prompt.card.links.items()
+    filled = {label: _filled(template, question, encoded) for label, template in templates}
+    return {label: url for label, url in filled.items() if url and len(url) <= _LONGEST_ADDRESS}
+
+
+def _filled(
+    template: str, question: Question, written: Callable[[Group, str], str | None]
+) -> str | None:
+    """The template with its fields filled in, or None if one is missing or is no single value."""
+    parts = PLACEHOLDER.split(template)
+    for place in range(1, len(parts), 2):
+        group, name = Group(question.current, question.prompt.card), parts[place]
+        while name not in group.values and "." in name:
+            outer, _, name = name.partition(".")
+            inner = group.values.get(outer)
+            group = group.inner(inner if isinstance(inner, dict) else {})
+        value = group.values.get(name)
+        text = None if value is None or isinstance(value, dict | list) else written(group, name)
+        if text is None:
+            return None
+        parts[place] = text
+    return "".join(parts)
