@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from langchain_core.messages import AIMessage
+from langchain_core.tools import BaseTool
 from langgraph._internal._constants import (
     CONFIG_KEY_STRICT_RESUME,
     ERROR_SOURCE_NODE,
@@ -244,6 +245,11 @@ async def stored_under(saver: AsyncPostgresSaver, namespace: Sequence[str]) -> d
 async def _query(saver: AsyncPostgresSaver, sql: Any, params: Mapping[str, Any]) -> list[Any]:
     async with saver.lock:
         return await rows(cast(Any, saver.conn), sql, params)
+
+
+def function_of_tool(tool: BaseTool) -> Any:
+    """What a tool runs: the function that it was made from, or else its class's own method."""
+    return getattr(tool, "func", None) or getattr(tool, "coroutine", None) or tool._run
 
 
 def at(thread_id: str, task: Task) -> Any:

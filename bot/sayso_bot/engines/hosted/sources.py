@@ -1,0 +1,112 @@
+"""Finds the functions of a loaded graph, for the reader of source: nodes, routers and tools."""
+
+import contextlib
+import logging
+import typing
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from langchain_core.runnables import Runnable
+from langchain_core.tools import BaseTool
+from langgraph.prebuilt import ToolNode
+from langgraph.pregel import Pregel
+
+from sayso_bot.engines.hosted import internals
+from sayso_bot.engines.hosted.internals import Graph
+from sayso_bot.engines.hosted.wrappers import parts_of
+from sayso_bot.rules.readings import Reading
+from sayso_bot.setup import reader
+
+log = logging.getLogger(__name__)
+
+_DEEPEST = 8  # graphs and tools inside each other
+
+
+class Sources:
+    """What the source of one graph shows. `only` limits the work to one node of the root graph."""
+
+    def __init__(self, graph: Graph, folder: Path, only: str | None = None) -> None:
+        self.readings: list[Reading] = []
+        self.nodes: list[str] = []  # "parent/child", also in subgraphs that a function invokes
+        self.tools: list[str] = []
+        self._folder = folder
+        try:
+            self._visit_graph(graph, _Place(), only)
+        except Exception as error:  # the questions of what was not read count as unknown
+            log.warning("Could not read all of a graph's source: %s", type(error).__name__)
+
+    def _visit_graph(self, graph: Graph, place: "_Place", only: str | None = None) -> None:
+        graphs = (*place.graphs, graph)
+        for name, node in graph.nodes.items():
+            if name.startswith("__") or only not in (None, name):
+                continue
+            inside = place._replace(path=(*place.path, name), graphs=graphs)
+            self.nodes.append("/".join(inside.path))
+            self._visit(node.bound, inside, _surroundings(graphs, name))
+
+    def _visit(self, code: Any, place: "_Place", around: reader.Surroundings) -> None:
+        if place.depth > _DEEPEST or any(code is graph for graph in place.graphs):
+            return
+        place = place._replace(depth=place.depth + 1)
+        for part in parts_of(code):
+            if isinstance(part, Pregel):
+                self._visit_graph(part, place)
+            elif isinstance(part, ToolNode):
+                for tool in part.tools_by_name.values():
+                    self._visit(tool, place, around)
+            elif isinstance(part, BaseTool):
+                self.tools.append(part.name)
+                self._read(internals.function_of_tool(part), place._replace(tool=part.name), around)
+            else:
+                self._read(_function_in(part), place, around)
+
+    def _read(self, function: Any, place: "_Place", around: reader.Surroundings) -> None:
+        found = reader.read(function, around)
+        for reading in found.readings:
+            line = reading.line and reading.line._replace(file=self._short(reading.line.file))
+            node = "/".join(place.path)
+            placed = replace(reading, line=line, node=node, tool=place.tool)
+            if placed not in self.readings:
+                self.readings.append(placed)
+        for mentioned in found.mentioned:
+            for each in mentioned if type(mentioned) in (list, tuple) else [mentioned]:
+                if any(isinstance(p, Pregel | ToolNode | BaseTool) for p in parts_of(each)):
+                    self._visit(each, place, around)
+
+    def _short(self, file: str) -> str:
+        path = Path(file)
+        return str(path.relative_to(self._folder) if path.is_relative_to(self._folder) else path)
+
+
+class _Place(typing.NamedTuple):
+    path: tuple[str, ...] = ()
+    graphs: tuple[Graph, ...] = ()  # the root graph first
+    tool: str | None = None
+    depth: int = 0
+
+
+def _function_in(code: Any) -> Any:
+    """The function that LangGraph or LangChain has wrapped as a runnable."""
+    if not isinstance(code, Runnable):
+        return code
+    return getattr(code, "func", None) or getattr(code, "afunc", None)
+
+
+def _surroundings(graphs: Sequence[Graph], node: str) -> reader.Surroundings:
+    """Collect the code that may read what a node stores, in its own graph and in those above."""
+    routers: list[Any] = []
+    others: list[Any] = []
+    types: dict[str, Any] = {}
+    for graph in graphs:
+        builder = getattr(graph, "builder", None)
+        for source, branches in getattr(builder, "branches", {}).items():
+            is_own = graph is graphs[-1] and source == node
+            functions = (_function_in(branch.path) for branch in branches.values())
+            (routers if is_own else others).extend(functions)
+        others += [_function_in(each.bound) for each in graph.nodes.values()]
+        for schema in getattr(builder, "schemas", ()):
+            with contextlib.suppress(Exception):  # an annotation may name what is not there
+                types |= typing.get_type_hints(schema)
+    return reader.Surroundings(routers, others, types)

@@ -1,0 +1,167 @@
+"""Decides what one `interrupt()` call wants, from the clues and from trials."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from sayso_bot.rules.readings import Line, Reading, Wants
+from sayso_bot.setup.reader import suggesting, terms, words
+from sayso_bot.setup.reader.clues import Clues, wants_text
+from sayso_bot.setup.reader.objections import objection
+from sayso_bot.setup.reader.suggesting import OTHER_TEXT, Suggestion
+from sayso_bot.setup.reader.trials import Trial, try_answer
+from sayso_bot.setup.reader.uses import Notes, Site, Use
+
+# For each standard format: a key that marks its payload, and what its dialect sends for Approve.
+_FORMATS: dict[str, Any] = {
+    "action_request": [{"type": "accept", "args": None}],
+    "action_requests": {"decisions": [{"type": "approve"}]},
+}
+
+
+def judge(site: Site, notes: Notes, state_types: Mapping[str, Any]) -> Reading:
+    uses = [use for use in notes.uses if site.number in use.term.sites | use.reach.sites]
+    if site.has_schema:
+        return Reading("unknown", site.line, standard=True)
+    case = _Judgement(site, uses, notes, Clues.gather(site, uses, state_types))
+    return replace(
+        case.reading(),
+        words=[word for found in case.clues.words.values() for word in found],
+        payload_texts=case.clues.payload_texts,
+    )
+
+
+class _Judgement:
+    def __init__(self, site: Site, uses: list[Use], notes: Notes, clues: Clues) -> None:
+        self.site, self.uses, self.clues = site, uses, clues
+        self._all_uses = notes.uses
+        self._trials: dict[str, Trial] = {}
+        self.true, self.false = self.attempt(True), self.attempt(False)
+
+    def attempt(self, answer: Any) -> Trial:
+        if repr(answer) not in self._trials:
+            self._trials[repr(answer)] = try_answer(self.site.number, self._all_uses, answer)
+        return self._trials[repr(answer)]
+
+    def reading(self) -> Reading:
+        if self._is_ignored():
+            return self._found("nothing", self.site.line, Suggestion({"stop_on_reject": True}, ()))
+        if self._fits_its_format():
+            return Reading("answers", self.site.line, standard=True)
+        clues = self.clues
+        approval = suggesting.approval(clues, self.attempt)
+        misread = self._misreads_booleans(approval)
+        if not misread and self._takes_booleans(approval):
+            line = clues.lines.get((), self.site.line)
+            return self._found("booleans", line, Suggestion({}, (), True, False))
+        if approval and not self._is_text_with_a_way_out(approval):
+            return self._found("answers", None, self._with_reply(approval), misread=misread)
+        if menu := suggesting.choice(clues, self.attempt):
+            return self._found("answers", None, menu, misread=misread or not clues.flags)
+        if found := self._text():
+            return self._found("text", found[0].line, found[1], misread=True)
+        if misread:
+            first_look = next(iter(clues.lines.values()), self.site.line)
+            line = self.true.failure.line if self.true.failure else first_look
+            return self._found("not booleans", line, None, misread=True)
+        return self._found("unknown", self.site.line, None)
+
+    def _found(
+        self, wants: Wants, line: Line | None, found: Suggestion | None, *, misread: bool = False
+    ) -> Reading:
+        if line is None and found:
+            failure = self.true.failure
+            line = self.clues.lines.get(found.path, failure.line if failure else self.site.line)
+        return Reading(
+            wants,
+            line,
+            settings=found.settings if found else {},
+            misreads_booleans=misread,
+            objection=partial(objection, wants, found, self.clues, self.attempt),
+        )
+
+    def _is_ignored(self) -> bool:
+        idle = "computed", "named", "declared"
+        return not self.true.failure and all(use.role in idle for use in self.uses)
+
+    def _fits_its_format(self) -> bool:
+        keys = {key for term in terms.within([self.site.payload]) for key in terms.entries(term)}
+        return any(key in keys and not self.attempt(yes).failure for key, yes in _FORMATS.items())
+
+    def _misreads_booleans(self, approval: Suggestion | None) -> bool:
+        """Only what the source shows counts. A doubt is no reason to hold a question."""
+        true, false, clues = self.true, self.false, self.clues
+        if true.failure or (true.refuses and true.is_sure):
+            return True
+        if () in clues.numbers and () not in clues.exact_flags:
+            return True
+        if not true.is_sure:
+            return False
+        if true.conduct == false.conduct:
+            is_kept_as_flag = () in clues.exact_flags or self._is_named_as_flag()
+            if is_kept_as_flag and clues.handed_on(true.reached, ()):
+                return False
+            looked_for = [w for ws in clues.words.values() for w in ws if w not in words.ASIDES]
+            return bool(looked_for) or (bool(clues.keys) and not clues.handed_on(true.reached, ()))
+        if approval is None or () in clues.exact_flags:
+            return False
+        yes = self.attempt(approval.yes).conduct
+        no = self.attempt(OTHER_TEXT if approval.no is None else approval.no).conduct
+        return yes != true.conduct and (true.conduct == no or false.conduct == yes)
+
+    def _takes_booleans(self, approval: Suggestion | None) -> bool:
+        true, clues = self.true, self.clues
+        if not true.is_sure or self.false.failure:
+            return False
+        if true.conduct == self.false.conduct:
+            is_flag = () in clues.exact_flags or self._is_named_as_flag()
+            return is_flag and bool(clues.handed_on(true.reached, ()))
+        if () in clues.exact_flags:
+            return True
+        if approval:
+            return self.attempt(approval.yes).conduct == true.conduct or bool(approval.path)
+        looked_for = [word for word in clues.words.get((), []) if word not in words.ASIDES]
+        return not looked_for and not wants_text(clues, true.reached, ())
+
+    def _is_named_as_flag(self) -> bool:
+        """Whether the answer is kept as a `bool`, or under a name such as `approved`."""
+        own = [use for use in self.uses if () in self.clues.paths(use.term)]
+        declared = {self.clues.type_of(use) for use in own} - {None}
+        named = (use.label for use in own if use.role in ("named", "stored"))
+        return declared == {"bool"} or (not declared and any(map(words.flag_value, named)))
+
+    def _is_text_with_a_way_out(self, approval: Suggestion) -> bool:
+        """As in `if name == "cancel": ... else: greet(name)`, where "approve" would be the name."""
+        clues, path = self.clues, approval.path
+        found = clues.words.get(path, [])
+        if not found or words.best(found, words.YES) or approval.no is None:
+            return False
+        return bool(wants_text(clues, self.attempt(approval.yes).reached, path))
+
+    def _with_reply(self, approval: Suggestion) -> Suggestion:
+        """Offer Reply too, where the node takes any other text for feedback."""
+        if not isinstance(approval.yes, str):
+            return approval
+        other = self.attempt(OTHER_TEXT)
+        known = (self.attempt(a) for a in (approval.yes, approval.no) if a is not None)
+        if not other.is_accepted or any(other.conduct == trial.conduct for trial in known):
+            return approval
+        echoed_anyway = self.clues.handed_on(self.attempt(approval.yes).reached, ())
+        if set(self.clues.handed_on(other.reached, ())) <= set(echoed_anyway):
+            return approval
+        return replace(approval, settings={**approval.settings, "reply": True})
+
+    def _text(self) -> tuple[Use, Suggestion] | None:
+        clues, path = self.clues, suggesting.only_part(self.clues)
+        if path is None:
+            return None
+        looked_for = [w for w in clues.words.get(path, []) if words.tidy(w) not in words.NO]
+        shown_by = wants_text(clues, self.uses, path)
+        leaving = clues.handed_on(self.uses, path)
+        if not shown_by and leaving and not words.is_closed_question(clues.question):
+            # The node fails on a boolean, and hands on what it takes out without testing it.
+            is_content = not path or not words.names_a_verdict(path[-1]) or path[-1] == "answer"
+            shown_by = self.true.failure if is_content and not looked_for else None
+        found = shown_by and suggesting.text(clues, self.attempt, path)
+        return (shown_by, found) if shown_by and found else None

@@ -1,0 +1,61 @@
+"""Checks configured answers against what a node's source would do with them."""
+
+from typing import Any
+
+from sayso_bot.rules import templates
+from sayso_bot.rules.answers import Answers, AnswerSettings
+from sayso_bot.rules.readings import Wants
+from sayso_bot.setup.reader.clues import Clues
+from sayso_bot.setup.reader.evaluation import Unknown
+from sayso_bot.setup.reader.suggesting import OTHER_TEXT, Suggestion, Try
+
+
+def objection(
+    wants: Wants, found: Suggestion | None, clues: Clues, attempt: Try, settings: AnswerSettings
+) -> str | None:
+    """Say how the node would misread these settings, or return None if the source shows no harm."""
+    if wants == "nothing":
+        carries_on = settings.stop_on_reject is False
+        return "it ignores its answer, so it would carry on after a Reject" if carries_on else None
+    answers = settings.answers or Answers()
+    if settings.takes != "approval":
+        if wants == "booleans" and answers.reply is None and () not in clues.exact_flags:
+            return 'it would take any reply for a yes, even "No"'
+        return None
+    yes, no = attempt(_sample(answers.yes)), attempt(_sample(answers.no))
+    sends_no = not settings.stop_on_reject
+    if yes.failure or (yes.refuses and yes.is_sure):
+        return "it would not accept the answer for Approve"
+    if sends_no and no.failure:
+        return "it would fail on the answer for Reject"
+    if not found or found.yes is None:
+        is_tested = yes.is_sure and bool(clues.words) and sends_no
+        return _ALIKE if is_tested and yes.conduct == no.conduct else None
+    real_yes = attempt(found.yes).conduct
+    real_no = attempt(OTHER_TEXT if found.no is None else found.no).conduct
+    if real_yes == real_no:  # the answer is only handed on, so trials show nothing
+        return None
+    if sends_no and no.conduct == real_yes:
+        return "it would take the answer for Reject as a yes"
+    if yes.conduct == real_no:
+        return "it would take the answer for Approve as a no"
+    if sends_no and yes.conduct == no.conduct:
+        return _ALIKE
+    reply = OTHER_TEXT if answers.reply is None else _sample(answers.reply)
+    if (settings.reply or answers.reply is not None) and attempt(reply).conduct == real_yes:
+        return 'it would take a Reply for a yes, even "No, do not"'
+    return None
+
+
+_ALIKE = "it would treat the answers for Approve and Reject alike"
+
+
+def _sample(answer: Any) -> Any:
+    """Fill the templates in. What the payload and an edit hold cannot be known here."""
+    if isinstance(answer, dict):
+        return {key: _sample(value) for key, value in answer.items()}
+    if isinstance(answer, list | tuple):
+        return [_sample(item) for item in answer]
+    if templates.uses(answer, "payload") or templates.uses(answer, "values"):
+        return Unknown.RELATED
+    return templates.expand(answer, dict.fromkeys(["who", "reason", "text"], OTHER_TEXT))

@@ -1,0 +1,141 @@
+"""The reader of source, on loaded graphs. No bot runs here."""
+
+from pathlib import Path
+
+import pytest
+from langgraph.types import interrupt
+
+from sayso_bot.engines.hosted.sources import Sources
+from sayso_bot.rules.answers import AnswerSettings
+from tests.answers import nodes
+from tests.answers.nodes import NODES, act, alone, says, use
+
+
+def readings(graph):
+    return Sources(graph.compile() if hasattr(graph, "compile") else graph, Path.cwd()).readings
+
+
+def reading(function):
+    [found] = readings(alone(function))
+    return found
+
+
+@pytest.mark.parametrize("name", NODES)
+def test_it_finds_what_a_node_wants(name):
+    found = readings(NODES[name].graph)
+    assert NODES[name].wants in [each.wants for each in found]
+    for each in found:
+        assert each.misreads_booleans == (each.wants not in ("booleans", "nothing"))
+        assert each.objection(AnswerSettings(**each.settings)) is None or not each.settings
+
+
+def test_it_names_the_file_and_the_line_that_shows_it():
+    line = reading(nodes.upper_case).line
+    assert (line.file, line.code) == ("tests/answers/nodes.py", 'if verdict == "APPROVE":')
+    assert Path(line.file).read_text().splitlines()[line.number - 1].strip() == line.code
+
+
+def test_it_names_the_node_and_the_tool_at_any_depth():
+    [found] = readings(NODES["subagents_tool"].graph)
+    assert (found.node, found.tool) == ("tools/tools", "buy")
+
+
+@pytest.mark.parametrize(
+    ("function", "settings"),
+    [
+        (nodes.equals_yes, {"answers": {"approve": "yes"}, "stop_on_reject": True}),
+        (nodes.anything_but_no, says("yes", "no")),
+        (nodes.match_dicts, says({"type": "accept"}, {"type": "reject", "why": "$reason"})),
+        (nodes.cancel_is_the_yes, {"answers": {"approve": "cancel"}, "stop_on_reject": True}),
+        (nodes.text_or_cancel, {"ask": "text", "answers": {"reject": "cancel"}}),
+        (nodes.unlisted_language, {}),
+    ],
+)
+def test_it_suggests_only_what_the_source_names(function, settings):
+    assert reading(function).settings == settings
+
+
+def stored(state):
+    return {"decision": interrupt("Pay?")}
+
+
+def returned(state):
+    return interrupt("Pay?")
+
+
+def quoted(state):
+    use(f"The person said {interrupt('Pay?')}")
+
+
+def judged_by_a_model(state):
+    if state["model"].invoke(interrupt("Pay?")) == "yes":
+        act()
+
+
+def compared_with_the_state(state):
+    if interrupt("Pay?") == state["item"]:
+        act()
+
+
+def unwrapped_if_need_be(state):
+    answer = interrupt("Pay?")
+    return {"reply": answer["value"] if isinstance(answer, dict) else answer}
+
+
+@pytest.mark.parametrize(
+    "function",
+    [stored, returned, quoted, judged_by_a_model, compared_with_the_state, unwrapped_if_need_be],
+)
+def test_an_unknown_use_is_no_evidence(function):
+    assert (reading(function).wants, reading(function).misreads_booleans) == ("unknown", False)
+
+
+def test_it_runs_nothing():
+    ran = []
+
+    class Shop:
+        @property
+        def word(self):
+            ran.append("property")
+
+        def __getattr__(self, name):
+            ran.append(name)
+
+    shop = Shop()
+
+    def ask(state):
+        ran.append("node")
+        if interrupt("Buy?") in (shop.word, shop.other):
+            shop.buy()
+
+    graph = alone(ask).compile()
+    ran.clear()  # LangGraph looks at what a node names as it compiles
+    assert ([found.wants for found in readings(graph)], ran) == (["unknown"], [])
+
+
+def test_a_node_without_source_has_no_reading():
+    made = {"interrupt": interrupt}
+    exec("def ask(state):\n    return {'approved': interrupt('Buy?') == 'yes'}", made)
+    assert readings(alone(made["ask"])) == []
+
+
+def test_lambdas_on_one_line_are_told_apart():
+    one, two = lambda s: interrupt("A?") == "yes" and act(), lambda s: interrupt("B?") and act()
+    assert (reading(one).wants, reading(two).wants) == ("answers", "booleans")
+
+
+@pytest.mark.parametrize(
+    ("function", "settings", "objection"),
+    [
+        (nodes.truth, says("yes", "no"), "the answer for Reject as a yes"),
+        (nodes.equals_yes, says("approve", "reject"), "the answer for Approve as a no"),
+        (nodes.anything_but_no, says("yes", "reject"), "the answer for Reject as a yes"),
+        (nodes.anything_but_no, {**says("yes", "no"), "reply": True}, "a Reply for a yes"),
+        (nodes.truth, {"reply": True}, "a Reply for a yes"),
+        (nodes.truth, {"ask": "text"}, "any reply for a yes"),
+        (nodes.key, says("yes", "no"), "not accept the answer for Approve"),
+        (nodes.ignores, {"stop_on_reject": False}, "carry on after a Reject"),
+    ],
+)
+def test_it_objects_to_config_that_the_node_would_misread(function, settings, objection):
+    assert objection in reading(function).objection(AnswerSettings(**settings))
