@@ -4,7 +4,6 @@ It has Sayso's event loop, HTTP server, libraries and garbage-collector setting,
 checkpointer per run, because a shared one would serialise its queries.
 """
 
-import gc
 import os
 import sys
 from typing import Any
@@ -70,8 +69,6 @@ async def main(port: int) -> None:
 
     handler = AsyncSocketModeHandler(bolt, os.environ["SLACK_APP_TOKEN"], web_client=slack)
     await handler.connect_async()
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
     await uvicorn.Server(
         uvicorn.Config(api, port=port, log_level="warning", lifespan="off")
     ).serve()

@@ -12,8 +12,7 @@ import sys
 import httpx
 
 from sayso_bot import cli
-from sayso_bot.jobs import queue
-from sayso_bot.store import database
+from sayso_bot.store import database, job_tables
 from sayso_bot.testing import Client
 from tests.support import ANA, BEN, CHO, eventually
 
@@ -149,8 +148,7 @@ class Fleet(Client):
     def settle(self):
         async def idle():
             async with await database.connect(self._database_url) as conn:
-                await conn.execute(database.SESSION)
-                while not await queue.is_idle(conn, 2.5):
+                while not await job_tables.is_idle(conn, 2.5):
                     await asyncio.sleep(0.02)
 
         self.run(idle())

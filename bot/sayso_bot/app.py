@@ -1,9 +1,8 @@
-"""The one wiring file."""
+"""Puts the parts of the service together, starts them, and stops them in the reverse order."""
 
 import asyncio
 import contextlib
 import logging
-import secrets
 import socket
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, field
@@ -13,14 +12,16 @@ from fastapi import FastAPI
 
 from sayso_bot.api.metrics import Metrics
 from sayso_bot.api.server import make_api
-from sayso_bot.cases import work
-from sayso_bot.cases.advancing import Runner
+from sayso_bot.cases import sections, work
 from sayso_bot.cases.desk import Desk
+from sayso_bot.cases.runner import Runner
 from sayso_bot.clock import Clock
-from sayso_bot.config import Config, GraphConfig
-from sayso_bot.engines.hosted import saver
+from sayso_bot.config import Config
+from sayso_bot.engines.hosted import tables
+from sayso_bot.engines.hosted.engine import HostedEngines
 from sayso_bot.engines.hosted.loading import Graphs
 from sayso_bot.engines.hosted.loop import GraphLoop
+from sayso_bot.engines.registry import Engines
 from sayso_bot.jobs import queue, tasks
 from sayso_bot.jobs.worker import Workers
 from sayso_bot.rules.errors import SetupError
@@ -30,13 +31,15 @@ from sayso_bot.slack.directory import SlackDirectory
 from sayso_bot.slack.drawing import Painter
 from sayso_bot.slack.gateway import Gateway
 from sayso_bot.slack.messenger import Messenger
-from sayso_bot.store import database, locks, migrate, sections
+from sayso_bot.store import database, graph_schema, migrate
+from sayso_bot.store.database import Pool
+from sayso_bot.store.fence import GraphTables
 
 log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 25  # within the 30 that container platforms usually allow
-_POOL_SIZE = 8
-_POOL_PATIENCE = 2  # seconds; a click must hear "not recorded" within three
+_CLICK_PATIENCE = 2  # seconds to wait for a connection; a click must be answered within three
+_SLACK_CONCURRENCY = 8
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Setup:
     database_url: str
     keys: Keys
     listener: socket.socket
-    max_runs: int = 16
+    max_runs: int = 1000
     clock: Clock = field(default_factory=Clock)
 
 
@@ -61,12 +64,20 @@ class Service:
 def import_graphs(config: Config) -> Graphs:
     graphs = Graphs(config.folder)
     for name, section in config.graphs.items():
-        graphs.add(name, section)
+        if section.place == "hosted":
+            graphs.add(name, section)
     return graphs
 
 
-async def install_tables(conn: database.Connection) -> None:
-    await migrate.migrate(conn, [queue.install, saver.install])
+async def install_tables(conn: database.Connection, url: str) -> str:
+    """Create or upgrade every table, and return the schema that holds LangGraph's."""
+    async with migrate.alone(conn, url):
+        schema = await graph_schema.find(conn)
+        await tables.install(conn, schema)
+        await migrate.migrate(conn)
+        await graph_schema.record(conn, schema)
+        await queue.install(conn)
+    return schema
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -83,32 +94,36 @@ def listen(host: str, port: int) -> socket.socket:
 async def running(
     setup: Setup, slack: SlackSettings, *, sandbox: bool = False
 ) -> AsyncIterator[Service]:
-    url, replica, jobs = setup.database_url, secrets.token_hex(6), queue.JobQueue()
+    """Run the service for the length of the block."""
+    url, configured, jobs = setup.database_url, setup.config.graphs, queue.JobQueue()
     async with contextlib.AsyncExitStack() as stack:
         loop = GraphLoop()
         stack.callback(loop.stop)
-        for name, section in setup.config.graphs.items():
-            await loop.run(setup.graphs.get(name, section))
-        known, stale = await _prepare_database(setup, sandbox)
+        for name, section in configured.items():
+            if section.place == "hosted":
+                await loop.run(setup.graphs.get(name, section))
+        async with database.first_connection(url) as conn:
+            postgres = await database.address_of(conn, url)
+            schema = await install_tables(conn, url)
+            known = await sections.publish(conn, jobs, configured, sandbox=sandbox)
 
-        pool = database.make_pool(url, "sayso", _POOL_SIZE, _POOL_PATIENCE)
-        await stack.enter_async_context(pool)
-        run_pool = database.make_pool(url, locks.run_name(replica), setup.max_runs, 5)
-        await loop.run(run_pool.open())
-        stack.push_async_callback(lambda: asyncio.wait([loop.run(run_pool.close(1))], timeout=2))
+        pool = await stack.enter_async_context(Pool(postgres, "requests", 8, _CLICK_PATIENCE))
+        run_pool = await stack.enter_async_context(Pool(postgres, "runs", 3, patience=30))
+        lease_pool = await stack.enter_async_context(Pool(postgres, "leases", 1, patience=2))
+        graph_tables = stack.enter_context(contextlib.closing(GraphTables(postgres, schema)))
         gateway = Gateway(slack)
         stack.push_async_callback(gateway.close)
 
+        engines = Engines({"hosted": HostedEngines(setup.graphs, loop, graph_tables).get})
         directory = SlackDirectory(gateway, pool, setup.clock)
-        startable = list(setup.config.graphs)
-        desk = Desk(pool, setup.clock, jobs, directory, setup.graphs, known, startable, sandbox)
-        await desk.enqueue(*stale)
-        desk.runs = runner = Runner(desk, loop, run_pool)
-        metrics = Metrics()
+        desk = Desk(pool, setup.clock, jobs, directory, engines, known, list(configured), sandbox)
+        runner = Runner(desk, run_pool, lease_pool, setup.max_runs)
+        desk.offer = runner.offer
+        metrics = Metrics(runner)
         connection = SlackConnection(desk, gateway, slack, metrics.ack.observe)
         await connection.check()
 
-        workers, messenger = Workers(url, replica, setup.max_runs), Messenger(desk, gateway)
+        messenger = Messenger(desk, gateway)
         sends = (
             Painter(desk, gateway).draw,
             messenger.nudge,
@@ -116,38 +131,24 @@ async def running(
             messenger.tell,
             messenger.home,
         )
-        tasks.declare(workers.app, desk, runner, {send.__name__: send for send in sends})
-        await stack.enter_async_context(workers.running(lambda: runner.drain(DRAIN_SECONDS)))
+        tasks.declare(jobs.app, desk, {send.__name__: send for send in sends})
+        workers = Workers(jobs.app, postgres, {work.SLACK: _SLACK_CONCURRENCY})
+        await stack.enter_async_context(sections.following(desk))
+        await stack.enter_async_context(workers.running())
+        await stack.enter_async_context(runner.running())
+        stack.push_async_callback(runner.drain, DRAIN_SECONDS)
         await stack.enter_async_context(connection.running())
 
         async def health() -> dict[str, bool]:
-            return {"worker": workers.healthy, "slack": await connection.healthy()}
+            return {
+                "worker": workers.healthy and runner.healthy,
+                "slack": await connection.healthy(),
+            }
 
         api = make_api(desk, setup.keys, metrics, health, connection.handle)
         address = await stack.enter_async_context(_serving(api, setup.listener))
         log.info("serving at %s", address)
         yield Service(address, desk, api, connection)
-
-
-async def _prepare_database(
-    setup: Setup, sandbox: bool
-) -> tuple[dict[str, GraphConfig], list[work.Job]]:
-    """Every graph that may have cases, and the jobs that update those whose policy has changed."""
-    current = setup.config.graphs
-    async with database.first_connection(setup.database_url) as conn:
-        await install_tables(conn)
-        await sections.check_owner(conn, sandbox=sandbox)
-        stored = await sections.known(conn)
-        configs = {n: c.model_dump(mode="json", exclude_none=True) for n, c in current.items()}
-        await sections.remember(conn, configs, sandbox=sandbox)
-    before = {name: GraphConfig.model_validate(config) for name, config in stored.items()}
-    again = [name for name in current if name in before]
-    stale = [
-        work.refresh(n, changed=True) for n in again if before[n].in_force != current[n].in_force
-    ]
-    # A new sandbox is empty, so the cards that wait are posted again.
-    stale += [work.refresh(name, changed=False) for name in again if sandbox]
-    return {**before, **current}, stale
 
 
 class _Server(uvicorn.Server):

@@ -14,6 +14,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     ValidationError,
+    model_validator,
 )
 from pydantic_core import ErrorDetails
 
@@ -22,9 +23,12 @@ from sayso_bot.rules.appearance import CardConfig
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.rules.keys import KeyConfig
 from sayso_bot.rules.policy import Names, Policy, Table
+from sayso_bot.rules.servers import ServerConfig
 from sayso_bot.textfiles import read_text
 
 Durability = Literal["sync", "async", "exit"]
+Place = Literal["hosted", "app", "server"]  # where a graph runs
+_Lowered = BeforeValidator(lambda text: text.strip().lower() if isinstance(text, str) else text)
 
 _KINDS = {
     "tuple": "a list, in [ ]; each rule is a [[graphs.<name>.rules]] table",
@@ -54,8 +58,14 @@ class NodeConfig(AnswerSettings):
 
 
 class GraphConfig(Policy, Asking):
-    graph: Annotated[str, AfterValidator(str.strip)]
-    durability: Annotated[Durability, BeforeValidator(lambda v: str(v).strip().lower())] = "sync"
+    """One [graphs.<name>] section."""
+
+    graph: Annotated[str, AfterValidator(str.strip)] = ""
+    runs_in: Annotated[Literal["app"] | None, _Lowered] = None
+    server: ServerConfig | None = None
+    durability: Annotated[Durability, _Lowered] = "sync"
+    max_runs: Annotated[int | None, Field(ge=1)] = None
+    invoke: bool = False  # run it with invoke(), for code that cannot run under ainvoke()
     executed: str | None = None
     allow_types: Names = ()
     assume_booleans: bool = True
@@ -63,9 +73,23 @@ class GraphConfig(Policy, Asking):
     nodes: dict[str, NodeConfig] = Field(default_factory=dict)
     tools: dict[str, NodeConfig] = Field(default_factory=dict)
 
+    @model_validator(mode="after")
+    def _runs_in_one_place(self) -> "GraphConfig":
+        given = [key for key in ("graph", "runs_in", "server") if getattr(self, key)]
+        if len(given) > 1:
+            raise ValueError(f"a graph runs in one place, so give {' or '.join(given)}, not both")
+        if not given:
+            raise ValueError(f"graph is missing. Add {_EXAMPLES['graph']}, or runs_in, or server")
+        return self
+
+    @property
+    def place(self) -> Place:
+        return "server" if self.server else self.runs_in or "hosted"
+
     def for_follow_up(self, graph: str) -> "GraphConfig":
         """The same channel and policy, without what is particular to the parent's graph."""
         own: dict[str, Any] = {"graph": graph, "executed": None, "nodes": {}, "tools": {}}
+        own |= {"runs_in": None, "server": None, "invoke": False}
         return self.model_copy(update={**own, **dict(Asking()), "card": CardConfig()})
 
 

@@ -2,17 +2,17 @@
 
 import json
 import logging
-import re
+import secrets
+import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
+
+from sayso_bot.rules.errors import Outage
+from sayso_bot.rules.redaction import without_credentials
 
 current_case: ContextVar[str | None] = ContextVar("current_case", default=None)
 
 _EXTRAS = ("case", "actor", "traceback")
-# Libraries quote these in their errors: tokens, passwords in addresses, and one-time addresses.
-_SECRETS = re.compile(
-    r"\b(xox[a-z]|xapp)-[\w-]+|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)|(ticket|password)=[^\s&]+"
-)
 
 
 class JsonLines(logging.Formatter):
@@ -26,7 +26,7 @@ class JsonLines(logging.Formatter):
             "traceback": record.exc_info and self.formatException(record.exc_info),
             **{name: vars(record)[name] for name in _EXTRAS if name in vars(record)},
         }
-        return json.dumps({k: _SECRETS.sub("[redacted]", str(v)) for k, v in line.items() if v})
+        return json.dumps({k: without_credentials(str(v)) for k, v in line.items() if v})
 
 
 def configure(level: int = logging.INFO) -> None:
@@ -35,3 +35,25 @@ def configure(level: int = logging.INFO) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     logging.getLogger("sayso_bot").setLevel(level)
+
+
+def unexpected(
+    log: logging.Logger, what: str, error: BaseException, *, level: int = logging.ERROR
+) -> str:
+    """Log a fault with its traceback, and return a reference by which a user can point to it.
+
+    The error's message is left out, because it may quote a payload. An outage is the exception:
+    Sayso wrote its message, and a traceback would add nothing.
+    """
+    reference = f"ref-{secrets.token_hex(4)}"
+    if isinstance(error, Outage):
+        log.warning("%s failed (%s): %s", what, reference, error)
+    else:
+        frames = {"traceback": "".join(traceback.format_tb(error.__traceback__))}
+        log.log(level, "%s failed (%s): %s", what, reference, type(error).__name__, extra=frames)
+    return reference
+
+
+def first_line(error: BaseException) -> str:
+    """Return an error's first line. Postgres puts the statement and its values on later ones."""
+    return str(error).partition("\n")[0] or type(error).__name__

@@ -56,6 +56,15 @@ def load_env_file(folder: Path) -> None:
     load_dotenv(stream=io.StringIO(text))
 
 
+def withhold_from_graphs() -> None:
+    """Take the secrets that could forge an approval out of the environment, once they are read.
+
+    An agent's shell tool would inherit them.
+    """
+    for name in "SAYSO_APPROVER_KEYS", "SLACK_SIGNING_SECRET", "SLACK_APP_TOKEN":
+        os.environ.pop(name, None)
+
+
 def setting(name: str) -> str | None:
     return os.environ.get(name, "").strip() or None
 
@@ -67,7 +76,7 @@ def database_url() -> str | None:
 
 
 def max_runs() -> int:
-    text = setting("SAYSO_MAX_RUNS") or "16"
+    text = setting("SAYSO_MAX_RUNS") or "1000"
     if not text.isdecimal() or int(text) < 1:
         raise SetupError("SAYSO_MAX_RUNS must be a whole number, 1 or more.")
     return int(text)

@@ -8,14 +8,14 @@ from datetime import timedelta
 from typing import Any
 
 from sayso_bot import app
+from sayso_bot.cases.work import Job
 from sayso_bot.clock import Clock
 from sayso_bot.config import Config
-from sayso_bot.jobs import queue
 from sayso_bot.rules.durations import spoken
 from sayso_bot.rules.ids import is_group, is_person
 from sayso_bot.sandbox import Person, Sandbox
 from sayso_bot.settings import SlackSettings
-from sayso_bot.store import nudges
+from sayso_bot.store import job_tables, nudges
 
 REQUESTER = Person("U0REQUESTER", "Sample requester", "Not an approver")
 _RETRIES_AWAITED = 2.5  # seconds; a job that backs off for longer is not waited for
@@ -61,14 +61,15 @@ class Trial:
             if pending := self.service.slack.clicks.after_ack:
                 await asyncio.wait(pending)
             async with self.service.desk.pool.connection() as conn:
-                if await queue.is_idle(conn, _RETRIES_AWAITED):
+                if await job_tables.is_idle(conn, _RETRIES_AWAITED):
                     return
             await asyncio.sleep(0.01)
 
     async def skip(self, length: timedelta) -> None:
         self.service.desk.clock.skip(length)
         async with self.service.desk.pool.connection() as conn:
-            await queue.catch_up(conn)
+            await job_tables.make_all_due(conn)
+        await self.service.desk.enqueue(Job("remind", {}, key="remind"))
 
     async def skip_to_next_reminder(self) -> str:
         desk = self.service.desk

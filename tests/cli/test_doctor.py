@@ -1,21 +1,16 @@
 """`sayso doctor`."""
 
-import contextlib
 import os
-import shutil
-import subprocess
 from typing import TypedDict
 
-import psycopg
 import pytest
 from langgraph.checkpoint.postgres import PostgresSaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import interrupt
-from psycopg.conninfo import conninfo_to_dict
 
 from sayso_bot.sandbox import Person
-from tests.processes import free_port
-from tests.support import ANA, BEN, CHANNEL, REFUND, eventually, reference, refund, sql
+from tests.pooler import pgbouncer
+from tests.support import ANA, BEN, CHANNEL, REFUND, reference, refund, sql
 
 
 class State(TypedDict):
@@ -156,36 +151,10 @@ def test_it_makes_no_cluster_and_no_table(sayso, tmp_path, sayso_cluster):
     )
 
 
-PGBOUNCER = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
-
-
-@pytest.mark.skipif(not PGBOUNCER, reason="pgbouncer is not installed")
-@pytest.mark.parametrize("in_turn", [0, 1])
-def test_a_real_pooler(sayso, tmp_path, data_dir, sayso_database, in_turn):
-    server, port = conninfo_to_dict(sayso_database), free_port()
-    target = " ".join(f"{key}={server[key]}" for key in ("host", "port", "dbname", "user"))
-    modes = "session", "transaction", "statement"
-    (data_dir / "pgbouncer.ini").write_text(
-        "[databases]\n"
-        + "".join(f"{mode} = {target} pool_mode={mode}\n" for mode in modes)
-        + f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
-        + f"auth_type = any\nserver_round_robin = {in_turn}\n"
-    )
-    as_postgres = ["-u", "nobody"] if os.geteuid() == 0 else []
+@pytest.mark.faults
+def test_a_pooler_in_transaction_mode_is_no_fault(sayso, tmp_path, sayso_database):
     write_config(tmp_path)
-
-    def warm(url):  # with several sessions to choose from
-        with contextlib.suppress(psycopg.OperationalError), contextlib.ExitStack() as stack:
-            for _ in range(3):
-                stack.enter_context(psycopg.connect(url)).execute("select")
-            return True
-
-    with subprocess.Popen([PGBOUNCER, "-q", *as_postgres, data_dir / "pgbouncer.ini"]) as pooler:
-        try:
-            address = f"postgres://sayso@127.0.0.1:{port}/"
-            eventually(lambda: warm(address + "transaction"))
-            for mode in modes:
-                faults = found(sayso("doctor", "--sandbox", "--json", DATABASE_URL=address + mode))
-                assert_each_begins(faults, *([] if mode == "session" else ["pooler: A "]))
-        finally:
-            pooler.kill()
+    with pgbouncer(sayso_database) as url:
+        ran = sayso("doctor", "--sandbox", "--json", DATABASE_URL=url)
+    assert found(ran) == []
+    assert "database: Postgres answers, through a pooler." in found(ran, "ok")

@@ -27,7 +27,8 @@ _CASES = """select c.id, c.status, c.body->>'error',
     from sayso.cases c"""
 # What five seconds of silence would bring about. test_replicas.py waits for the real thing.
 _HURRY = """update sayso_jobs.procrastinate_workers set last_heartbeat = now() - interval '10 s';
-    update sayso_jobs.procrastinate_jobs set scheduled_at = null"""
+    update sayso_jobs.procrastinate_jobs set scheduled_at = null;
+    update sayso.leases set until = now()"""
 
 
 class Matrix:

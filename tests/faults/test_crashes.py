@@ -7,12 +7,13 @@ import pytest
 from langgraph.types import Command
 
 from sayso_bot.engines.hosted import run
+from sayso_bot.rules.outcomes import Taken
 from tests.faults.matrix import Matrix
 from tests.faults.shapes import SHAPES
 from tests.faults.tripwire import ANY, ROOM
 
 SIDES = "before", "after"
-KINDS = {"save_case", "lock_case", "sayso.cards", "chat.postMessage", "chat.update"}
+KINDS = {"save_case", "take_lease", "sayso.cards", "chat.postMessage", "chat.update"}
 
 
 @pytest.fixture
@@ -68,17 +69,17 @@ class Unguarded:
     wire: object
 
     def __call__(self):
-        async def nothing(this):
+        async def nothing(this, answers):
             pass
 
-        async def resend(this, position, pause):
-            answer = this.answers[0].decision.action == "approve"
-            await this._invoke(Command(resume={pause.key: answer}))
-            this.outcome.applied = True
-            this._settle(await this._look())
+        async def resend(this, position, answer):
+            value = answer.resume(position.pauses[0]) if position.pauses else None
+            await this._invoke(Command(resume={answer.pause.key: value}))
+            this.fates[answer.pause.key] = Taken()
+            return run._stand(await this._look())
 
-        assert run._Run._note_if_taken and run._Run._answer
-        run._Run._note_if_taken, run._Run._answer = nothing, resend
+        assert run.ThreadRun._note_taken and run.ThreadRun._answer
+        run.ThreadRun._note_taken, run.ThreadRun._answer = nothing, resend
         self.wire()
 
 

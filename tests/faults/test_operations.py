@@ -148,7 +148,7 @@ def test_logs_are_json_carry_the_case_and_hold_no_secret(own_cluster, fleet, tmp
     assert all(line.keys() >= {"at", "level", "logger", "message"} for line in lines)
     about_the_case = " | ".join(line["message"] for line in lines if line.get("case") == "R-1")
     for words in (
-        *("started", "asked", "draw will be retried", "voted, decided", "raised RuntimeError"),
+        *("started", "asked", "draw, which will be retried", "voted, decided", "RuntimeError"),
         *("failed", "refused", "after a click", "not recorded"),
     ):
         assert words in about_the_case

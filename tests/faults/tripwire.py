@@ -9,24 +9,23 @@ import contextlib
 import os
 import re
 import threading
+import time
 from collections import Counter
 
 import psycopg
 from slack_sdk.web.async_client import AsyncWebClient
 
 from sayso._host import namespace
-from sayso_bot.jobs import worker
-from sayso_bot.store import database
+from sayso_bot import app
+from sayso_bot.store import database, fence
 
 ANY = "any"
 ROOM = 70  # a case that is held keeps its connection and its worker
 
 _CASE = re.compile(r"crash-\d{4}|(?<=sayso\.)[0-9a-f]{32}")
 _BY_NAMESPACE = {namespace(f"crash-{n:04}:1")[1]: f"crash-{n:04}" for n in range(2000)}
-_WRITE = re.compile(
-    r"sayso\.(save_case)|sayso\.(lock_case)\([^)]*true\)|(?:insert into|update) ([a-z_.]+)\s",
-    re.IGNORECASE,
-)
+_WRITE = re.compile(r"sayso\.(take_lease)|(?:insert into|update) ([a-z_.]+)\s", re.IGNORECASE)
+_SAVES_A_CASE = re.compile(r"(insert into|update) sayso\.cases\s+(\(|set\s+status)")
 
 
 class Tripwire:
@@ -39,29 +38,60 @@ class Tripwire:
         self.trace = os.open(self.trace_path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
         for name in "execute", "executemany":
             self._wrap(psycopg.AsyncCursor, name, _statement)
+            self._wrap_blocking(psycopg.Cursor, name)
         self._wrap(AsyncWebClient, "api_call", _slack_call)
-        make_pool = database.make_pool
-        database.make_pool = lambda url, name, size, *rest, **more: make_pool(
-            url, name, size if "jobs" in name else ROOM, *rest, **more
+        self._wrap_commit()
+        app.Pool = lambda address, purpose, size, patience: database.Pool(
+            address, purpose, ROOM, patience
         )
-        worker._SLACK_CONCURRENCY = 3 * ROOM
-        os.environ["SAYSO_MAX_RUNS"] = str(ROOM)
+        fence.CONNECTIONS = ROOM
+        app._SLACK_CONCURRENCY = 3 * ROOM
 
     def _wrap(self, owner, name, describe):
         original = getattr(owner, name)
 
         async def wrapped(this, *args, **kwargs):
-            kind, text = describe(*args, **kwargs)
-            found = kind and _CASE.search(text)
-            if not found:
+            case, kind = _case_and_kind(*describe(*args, **kwargs))
+            if not case:
                 return await original(this, *args, **kwargs)
-            case = _BY_NAMESPACE.get(found[0], found[0])
             side = self._count(case, kind)
             await self._pass(case, kind, "before", side)
             answer = await original(this, *args, **kwargs)
-            if side and owner is psycopg.AsyncCursor and this.connection._pipeline:
-                await this.connection._pipeline.sync()  # until then it is not committed
-            await self._pass(case, kind, "after", side)
+            if kind == "save_case":  # it is written when its transaction commits
+                this.connection.saved = case, side
+            else:
+                await self._pass(case, kind, "after", side)
+            return answer
+
+        setattr(owner, name, wrapped)
+
+    def _wrap_commit(self):
+        original = psycopg.AsyncConnection.commit
+
+        async def commit(conn):
+            case, side = vars(conn).pop("saved", (None, None))
+            await original(conn)
+            if case:
+                await self._pass(case, "save_case", "after", side)
+
+        psycopg.AsyncConnection.commit = commit
+
+    def _wrap_blocking(self, owner, name):
+        """LangGraph's tables are written on threads, in a pipeline."""
+        original = getattr(owner, name)
+
+        def wrapped(this, *args, **kwargs):
+            case, kind = _case_and_kind(*_statement(*args, **kwargs))
+            if not case:
+                return original(this, *args, **kwargs)
+            side = self._count(case, kind)
+            while self._is_held(case, kind, "before", side):
+                time.sleep(3600)
+            answer = original(this, *args, **kwargs)
+            if side:
+                this.connection._pipeline.sync()  # until then it is not committed
+            while self._is_held(case, kind, "after", side):
+                time.sleep(3600)
             return answer
 
         setattr(owner, name, wrapped)
@@ -74,18 +104,28 @@ class Tripwire:
             return side if wanted in (kind, ANY) and self.counts[case, wanted] == nth else None
 
     async def _pass(self, case, kind, side, stop_at):
+        while self._is_held(case, kind, side, stop_at):
+            with contextlib.suppress(asyncio.CancelledError):  # the dead do not time out
+                await asyncio.sleep(3600)
+
+    def _is_held(self, case, kind, side, stop_at):
         if case not in self.held and side == stop_at:
             self.held.add(case)
             os.write(self.trace, f"{case} {kind} {side}\n".encode())
-        while case in self.held:
-            with contextlib.suppress(asyncio.CancelledError):  # the dead do not time out
-                await asyncio.sleep(3600)
-        if side == "after":
+        if case not in self.held and side == "after":
             os.write(self.trace, f"{case} {kind} written\n".encode())
+        return case in self.held
+
+
+def _case_and_kind(kind, text):
+    found = kind and _CASE.search(text)
+    return (_BY_NAMESPACE.get(found[0], found[0]), kind) if found else (None, None)
 
 
 def _statement(query, params=None, **options):
     text = query.decode() if isinstance(query, bytes) else str(query)
+    if _SAVES_A_CASE.search(text):
+        return "save_case", params["id"]
     found = _WRITE.search(text)
     return found and next(filter(None, found.groups())), found and f"{text} {params}"
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from sayso_bot.rules import runs
 from sayso_bot.rules.case import Case
+from sayso_bot.rules.outcomes import Asked, Asks, Outcome
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Pause, Prompt
 from tests.support import ANA, BEN, CHANNEL
@@ -24,6 +25,6 @@ def payment(amount=500):
 def waiting_case(policy, prompt=None, now=MONDAY, **fields):
     fields = {"id": "C-1", "graph": "g", "section": "g", "request": "", **fields}
     case = Case(**fields, thread_id=f"{fields['id']}:1", created_at=now)
-    asked = runs.Asked(Pause(key="k", checkpoint="c"), "node", [prompt or payment()])
-    runs.record(case, policy, [], runs.Outcome(asks=[asked]), now)
+    asked = Asked(Pause(key="k", checkpoint="c"), "node", [prompt or payment()])
+    runs.record(case, policy, Outcome(Asks([asked])), now)
     return case

@@ -6,7 +6,7 @@ import pytest
 from sayso_bot import app
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.store import database, sections
-from tests.support import config, decide, events, eventually, refund, sql
+from tests.support import config, decide, events, refund, sql
 
 
 def test_the_state_machine_and_the_record_are_guarded(serve, sayso_database):
@@ -40,7 +40,7 @@ async def test_a_database_from_a_newer_release_is_refused(sayso_database):
     sql(sayso_database, "insert into sayso.migrations values ('9999_future')")
     async with database.first_connection(sayso_database) as conn:
         with pytest.raises(SetupError, match="newer Sayso"):
-            await app.install_tables(conn)
+            await app.install_tables(conn, sayso_database)
 
 
 def test_cases_finish_after_their_section_has_left_the_config(serve):
@@ -73,60 +73,3 @@ def test_a_real_workspace_refuses_a_database_with_sandbox_cases(serve, sayso_dat
         bot.run(check())
     bot.api("POST", "/api/cases/R-1/cancel", {})
     bot.run(check())
-
-
-def test_the_sweep_gives_a_job_to_a_running_case_without_one(serve, sayso_database):
-    bot = serve()
-    refund(bot)
-    decide(bot, "R-1", "approve")
-    stranded = """insert into sayso.cases (id, folded, graph, section, status, revision, events,
-            due_at, audience, body)
-        select 'R-2', 'r-2', graph, section, 'running', 1, 0, now() + '1 day', '{}',
-            (replace(body::text, 'R-1', 'R-2')::jsonb
-                || '{"status": "running", "begun": false}')::json
-        from sayso.cases"""
-    sql(sayso_database, stranded)
-    eventually(lambda: bot.case("R-2")["status"] == "waiting")
-
-
-def test_a_job_fetch_reads_few_rows_in_a_burst_after_an_empty_vacuum(sayso_database):
-    fetch = "select id from procrastinate_fetch_job_v2('{slack}', 1)"
-    read = """select pg_stat_get_xact_tuples_fetched(oid) + pg_stat_get_xact_tuples_returned(oid)
-        from pg_class where relnamespace = 'sayso_jobs'::regnamespace"""
-    with psycopg.connect(sayso_database, autocommit=True) as conn:
-        conn.execute(
-            "set search_path = sayso_jobs; insert into procrastinate_workers default values"
-        )
-        conn.execute("vacuum analyze procrastinate_jobs")
-        for _ in range(10):  # so that the plan is made, and kept, while the table is empty
-            conn.execute(fetch)
-        conn.execute(
-            "insert into procrastinate_jobs (queue_name, task_name, lock) "
-            "select 'slack', 'draw', n::text from generate_series(1, 5000) n"
-        )
-        with conn.transaction():
-            before = sum(count for (count,) in conn.execute(read))
-            assert conn.execute(fetch).fetchone() == (1,)
-            assert sum(count for (count,) in conn.execute(read)) - before < 50
-
-
-def test_jobs_with_one_key_run_in_turn_and_a_retry_lets_later_ones_pass(sayso_database):
-    with psycopg.connect(sayso_database, autocommit=True) as conn:
-
-        def fetch():
-            return conn.execute("select id from procrastinate_fetch_job_v2('{q}', 1)").fetchone()[0]
-
-        conn.execute(
-            "set search_path = sayso_jobs; insert into procrastinate_workers default values"
-        )
-        conn.execute(
-            """insert into procrastinate_jobs (task_name, queue_name, lock, priority, scheduled_at)
-            values ('t', 'q', 'a', 0, null), ('t', 'q', 'a', 0, null),
-                   ('t', 'other', null, 0, null),
-                   ('t', 'q', 'b', -1, now() + '1h'), ('t', 'q', 'b', 0, null),
-                   ('t', 'q', 'c', 0, now() + '1h'), ('t', 'q', 'c', 0, null),
-                   ('t', 'q', null, 1, null)"""
-        )
-        assert [fetch() for _ in range(4)] == [8, 1, 5, None]
-        conn.execute("select procrastinate_finish_job_v1(1, 'succeeded', true)")
-        assert [fetch(), fetch()] == [2, None]

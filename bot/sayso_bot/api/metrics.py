@@ -1,8 +1,12 @@
-"""/metrics"""
+"""The figures that /metrics gives to Prometheus."""
+
+from typing import get_args
 
 from prometheus_client import CollectorRegistry, Gauge, Histogram, generate_latest
 
 from sayso_bot.cases.desk import Desk
+from sayso_bot.cases.runner import Runner
+from sayso_bot.rules.case import Need
 from sayso_bot.store import listings
 
 _GAUGES = {
@@ -15,16 +19,25 @@ _GAUGES = {
 
 
 class Metrics:
-    """The gauges are the database's, so every replica reports the same. Ack time is its own."""
+    """Most figures are the database's, so every replica reports the same.
 
-    def __init__(self) -> None:
+    The ack time and the runs are this replica's own.
+    """
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
         registry = self._registry = CollectorRegistry()
         self._gauges = {
             n: Gauge(f"sayso_{n}", text, registry=registry) for n, text in _GAUGES.items()
         }
         self.ack = Histogram("sayso_ack_seconds", "Time taken to ack Slack", registry=registry)
+        self._runs = Gauge("sayso_runs", "Runs under way here", ["need"], registry=registry)
+        slots = Gauge("sayso_run_slots", "The most runs for each need", registry=registry)
+        slots.set(runner.max_runs)
 
     async def text(self, desk: Desk) -> bytes:
+        for need in get_args(Need):
+            self._runs.labels(need).set(self._runner.in_use[need])
         async with desk.pool.connection() as conn:
             for name, value in (await listings.gauges(conn, desk.clock.now())).items():
                 self._gauges[name].set(value)

@@ -1,6 +1,7 @@
 """The HTTP application: the API, Slack's requests, health and metrics."""
 
 import asyncio
+import logging
 import re
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
@@ -11,6 +12,7 @@ from fastapi.responses import JSONResponse, PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 
+from sayso_bot import logs
 from sayso_bot.api import models
 from sayso_bot.api.guards import TooLarge, Unauthorised, read_body
 from sayso_bot.api.metrics import Metrics
@@ -18,7 +20,9 @@ from sayso_bot.api.routes import router
 from sayso_bot.cases.desk import Desk
 from sayso_bot.rules.errors import Conflict, Invalid, NotAllowed, NotFound, Refusal, SetupError
 from sayso_bot.settings import Keys
-from sayso_bot.store.database import Unavailable
+from sayso_bot.store.database import Unavailable, is_writable
+
+log = logging.getLogger(__name__)
 
 Health = Callable[[], Awaitable[dict[str, bool]]]
 SlackHandler = Callable[[bytes, Mapping[str, str]], Awaitable[Any]]
@@ -49,7 +53,7 @@ def make_api(
 
     @api.get("/healthz", response_model=models.Health, responses={503: {"model": models.Health}})
     async def healthz() -> JSONResponse:
-        parts = {"database": await _answers(desk), **await health()}
+        parts = {"database": await _takes_writes(desk), **await health()}
         return JSONResponse(
             {"ok": all(parts.values()), **parts}, 200 if all(parts.values()) else 503
         )
@@ -67,17 +71,15 @@ def make_api(
     return api
 
 
-async def _answers(desk: Desk) -> bool:
+async def _takes_writes(desk: Desk) -> bool:
     try:
         async with asyncio.timeout(2), desk.pool.connection() as conn:
-            await conn.execute("select")
+            return await is_writable(conn)
     except (Unavailable, TimeoutError):
         return False
-    return True
 
 
 async def _explain(request: Request, error: Exception) -> JSONResponse:
-    status, code, message = 500, "internal", "Sayso has a fault of its own. Its log has the cause."
     match error:
         case Refusal():
             status = next((s for kind, s in _STATUS.items() if isinstance(error, kind)), 400)
@@ -95,4 +97,8 @@ async def _explain(request: Request, error: Exception) -> JSONResponse:
             message = "The database does not answer. Try again; a repeated request is safe."
         case SetupError():
             status, code, message = 503, "unavailable", str(error)
+        case _:
+            status, code = 500, "internal"
+            reference = logs.unexpected(log, "a request", error)
+            message = f"Sayso has a fault of its own. Its log has the cause, under {reference}."
     return JSONResponse({"error": code, "message": message}, status)

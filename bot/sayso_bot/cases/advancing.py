@@ -1,159 +1,179 @@
-"""The one job that runs graphs. It serves start, resume, retry and recovery."""
+"""One run of a case: take its lease, have its engine run it, and record what came of that.
+
+A start, an answer, a retry, a cancel and the recovery from a crash all come this way.
+"""
 
 import asyncio
-import contextlib
-import contextvars
+import dataclasses
+import logging
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from sayso._plain import fingerprint
+from sayso_bot import logs
+from sayso_bot.cases import asking
 from sayso_bot.cases.desk import Desk
-from sayso_bot.engines.hosted.control import RunControl
-from sayso_bot.engines.hosted.loop import GraphLoop
-from sayso_bot.engines.hosted.run import run
-from sayso_bot.logs import current_case
+from sayso_bot.cases.outcomes import outcome_of
+from sayso_bot.config import GraphConfig
+from sayso_bot.engines.base import Answer, Result, Run, Start, Thread
 from sayso_bot.rules import events, lifecycle, runs
 from sayso_bot.rules.case import Case, FollowUp
 from sayso_bot.rules.errors import NotNow, SetupError
-from sayso_bot.rules.runs import Outcome
-from sayso_bot.store import cases, locks
-from sayso_bot.store.database import Connection, Pool, Unavailable
+from sayso_bot.rules.outcomes import Failed, Fate, NotSent, Outcome, Stopped, Taken
+from sayso_bot.store import leases
+from sayso_bot.store.database import Connection, Pool, Unavailable, is_outage
+from sayso_bot.store.leases import LeaseLost
 
-_LOOK_FOR_STOP_EVERY = 0.1
+log = logging.getLogger(__name__)
+
+_RETRY_AFTER = 0.5  # seconds
 
 
-class Runner:
-    def __init__(self, desk: Desk, loop: GraphLoop, pool: Pool) -> None:
-        """`pool` belongs to the graphs' loop."""
-        self._desk, self._loop, self._pool = desk, loop, pool
-        self._in_flight: dict[asyncio.Future[None], tuple[str, RunControl]] = {}
-        self._slots = asyncio.Semaphore(pool.max_size)  # used on the graphs' loop only
-        self._watcher: asyncio.Task[None] | None = None
-        self._draining = False
+@dataclass
+class Control:
+    """How the runner steers one run."""
 
-    @property
-    def has_room(self) -> bool:
-        """As many may wait here as run. In a burst that is cheaper than a job for each."""
-        return len(self._in_flight) < 2 * self._pool.max_size and not self._draining
+    token: int | None = None  # set once the run has its lease
+    # Done when the run is to stop after its step, or to be given up in the middle of it.
+    drain: asyncio.Future[None] = field(default_factory=asyncio.Future)
+    abandon: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
-    async def advance(self, case_id: str) -> None:
-        """The job."""
-        while not self.has_room:
-            if self._draining:
-                raise NotNow(0)
-            await asyncio.wait(self._in_flight, return_when=asyncio.FIRST_COMPLETED)
-        # Never cancelled, even if the job is: a run stops between steps, and records what it did.
-        await asyncio.shield(self.start(case_id))
 
-    def start(self, case_id: str) -> asyncio.Future[None]:
-        """There is always a job for it too, which tries again if this comes to nothing."""
-        control, context = RunControl(), contextvars.Context()  # not the request's
-        context.run(current_case.set, case_id)
-        future = context.run(self._loop.run, self._advance(case_id, control))
-        self._in_flight[future] = case_id, control
-        future.add_done_callback(self._forget)
-        if self._watcher is None or self._watcher.done():
-            self._watcher = asyncio.create_task(self._watch_for_stops())
-        return future
+async def advance(desk: Desk, pool: Pool, case_id: str, control: Control) -> Case | None:
+    """Run a case once, and return it as recorded. Returns None if another process has it."""
+    async with pool.connection() as conn:
+        taken = await leases.take(conn, case_id)
+    if taken is None:
+        return None
+    token, before = taken
+    control.token, config = token, desk.policy(before)
+    run, postpone = _run_of(before, config, token, control), 0.0
+    try:
+        result = await _unless_abandoned(desk, before, run, control)
+    except NotNow as later:
+        unsent = {answer.pause.key: NotSent() for answer in run.answers}
+        result, postpone = Result(Stopped(), {**unsent}), later.seconds
+    if result is None:
+        # The node may go on, but it can write nothing. The next run finds out what it had done.
+        async with pool.connection() as conn:
+            await leases.release(conn, token)
+        return before
+    try:
+        outcome = outcome_of(result, before, config)
+        return await _record(desk, pool, before, token, outcome, postpone)
+    except LeaseLost:
+        raise
+    except Exception as error:
+        failed = Outcome(_own_fault("recording a run", error), _without_text(result))
+        return await _record(desk, pool, before, token, failed, postpone)
 
-    async def drain(self, seconds: float) -> None:
-        self._draining = True
-        for _, control in self._in_flight.values():
-            control.request_drain()
-        if self._in_flight:
-            await asyncio.wait(self._in_flight, timeout=seconds)
-        if self._watcher:
-            self._watcher.cancel()
 
-    async def _watch_for_stops(self) -> None:
-        """From this loop, since a node may be blocking the other."""
-        while self._in_flight:
-            before = set(self._in_flight)
-            await asyncio.sleep(_LOOK_FOR_STOP_EVERY)
-            slow = [run for future, run in self._in_flight.items() if future in before]
-            if not slow:
-                continue
-            with contextlib.suppress(Unavailable):
-                async with self._desk.pool.connection() as conn:
-                    stopping = await cases.stopping(conn, [case_id for case_id, _ in slow])
-                for case_id, control in slow:
-                    if case_id in stopping:
-                        control.request_drain("stop")
+def _run_of(case: Case, config: GraphConfig, token: int, control: Control) -> Run:
+    """Say what the engine is to do. A run that crashed may have done any part of that already."""
+    crashed = case.open_runs > 0
+    answers = [
+        Answer(
+            questions[0].pause,
+            partial(asking.resume_value, config, questions),
+            edits_state=bool(questions[0].edits),
+            maybe_sent=crashed or questions[0].pause.key in case.sent,
+        )
+        for questions in case.ready
+    ]
+    start = None
+    if not (case.adopted or case.this_epoch):
+        start = Start(case.input, maybe_sent=crashed or case.begun)
+    thread = Thread(
+        case.thread_id,
+        case.id,
+        case.context,
+        case.configurable,
+        answered=frozenset(q.pause.key for q in case.this_epoch if q.applied),
+        withdrawn=frozenset(q.pause.key for q in case.this_epoch if q.status == "withdrawn"),
+        may_have_effects=bool(crashed or case.executed or case.adopted),
+    )
+    only_look = case.stop is not None or case.open_runs >= runs.MAX_CRASHES
+    return Run(thread, token, control.drain, start, answers, only_look)
 
-    def _forget(self, future: asyncio.Future[None]) -> None:
-        del self._in_flight[future]
-        if not future.cancelled():
-            future.exception()  # if nobody awaits it, its job will meet the same trouble
 
-    async def _advance(self, case_id: str, control: RunControl) -> None:
-        async with self._slots, locks.run_connection(self._pool) as conn:
-            while unfinished := await self._one_run(conn, case_id, control):
-                if control.drain_requested:
-                    break
-        if unfinished:
-            raise NotNow(0)
+async def _unless_abandoned(desk: Desk, case: Case, run: Run, control: Control) -> Result | None:
+    running = asyncio.ensure_future(_run(desk, case, run))
+    either: list[asyncio.Future[Any]] = [running, control.abandon]
+    try:
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        return running.result() if running.done() else None
+    finally:
+        running.cancel()
 
-    async def _one_run(self, conn: Connection, case_id: str, control: RunControl) -> bool:
-        """True if the case has more to run."""
-        desk = self._desk
-        before = await cases.begin_run(conn, case_id)
-        if before is None:
-            return False
-        answering = before.ready
-        sent = answering[0].pause.key if answering else before.sent
-        if before.open_runs:  # a run that crashed got no chance to say what it had done
-            before.begun, before.sent = True, sent
-        outcome = await self._outcome(conn, before, control)
 
-        def record(case: Case) -> bool:
-            case.begun, case.sent = True, sent
-            answered = [question.number for question in answering]
-            runs.record(case, desk.policy(case), answered, outcome, desk.clock.now())
-            case.unsaved.needs_run = case.status == "running"
-            return case.unsaved.needs_run
+async def _run(desk: Desk, case: Case, run: Run) -> Result:
+    try:
+        engine = await desk.engine(case)
+    except SetupError as error:
+        return Result(Failed(f"The graph cannot be loaded. {error}"))
+    try:
+        result = await engine.run(run)
+    except (LeaseLost, NotNow):
+        raise
+    except Exception as error:
+        unsent = {answer.pause.key: NotSent() for answer in run.answers}
+        return Result(_own_fault("a run", error), {**unsent})
+    if case.open_runs >= runs.MAX_CRASHES and isinstance(result.stand, Stopped):
+        error_text = f"The run crashed {case.open_runs} times: its process died, or lost its lease."
+        return dataclasses.replace(result, stand=Failed(error_text))
+    return result
 
-        if not (outcome.follow_ups or before.parent):  # those change two cases together
-            with contextlib.suppress(cases.Changed):
-                unfinished = record(before)
-                await desk.end_run(conn, before)
-                return unfinished
-        async with desk.change(case_id, conn, in_run=True) as case:
-            await self._start_follow_ups(conn, case, outcome.follow_ups)
-            return record(case)
 
-    async def _outcome(self, conn: Connection, case: Case, control: RunControl) -> Outcome:
+def _own_fault(what: str, error: Exception) -> Failed:
+    reference = logs.unexpected(log, what, error)
+    return Failed(f"Sayso has a fault of its own. Its log has the cause, under {reference}.")
+
+
+def _without_text(result: Result) -> dict[str, Fate]:
+    """Keep which answers were taken, for a result whose text could not be masked or stored."""
+    return {k: fate if isinstance(fate, Taken) else NotSent() for k, fate in result.fates.items()}
+
+
+async def _record(
+    desk: Desk, pool: Pool, before: Case, token: int, outcome: Outcome, postpone: float
+) -> Case:
+    """Record a run and free its lease, in one transaction. An outage is waited out."""
+    while True:
         try:
-            loaded = await self._desk.graphs.get(case.section, self._desk.policy(case))
-        except SetupError as error:
-            return Outcome(error=f"The graph cannot be loaded. {error}")
-        crashed = case.open_runs >= runs.MAX_CRASHES
-        outcome = await run(loaded, conn, case, control, only_look=crashed or bool(case.stop))
-        if crashed and outcome.asks is None:
-            outcome.error = (
-                f"The run crashed {case.open_runs} times: its process died, or lost the database."
-            )
-        return outcome
+            async with pool.connection() as conn, desk.change(before.id, conn) as case:
+                await leases.release(conn, token, for_seconds=postpone)
+                await start_follow_ups(desk, conn, case, outcome.follow_ups)
+                runs.note_attempt(case, before, outcome)
+                runs.record(case, desk.policy(case), outcome, desk.clock.now())
+            return case
+        except Unavailable as error:
+            if not is_outage(error):
+                raise
+        await asyncio.sleep(_RETRY_AFTER)
 
-    async def _start_follow_ups(
-        self, conn: Connection, parent: Case, wanted: dict[str, dict[str, Any]]
-    ) -> None:
-        desk = self._desk
-        for key, request in wanted.items():
-            digest = fingerprint([parent.thread_id, key])
-            child_id, graph = f"{parent.id[:180]}.{digest[:8]}", request["graph"]
-            if any(entry.id == child_id for entry in parent.follow_ups):
-                continue
-            child = Case(
-                id=child_id,
-                graph=graph,
-                section=graph if graph in desk.startable else parent.section,
-                thread_id=f"{child_id}:1",
-                created_at=desk.clock.now(),
-                request=digest,
-                input=request["input"],
-                requester=parent.requester,
-                parent=parent.id,
-            )
-            lifecycle.start(child, desk.policy(child), "follow-up")
-            await desk.save(conn, child, new=True)
-            parent.follow_ups.append(FollowUp(id=child_id, graph=graph, epoch=parent.epoch))
-            parent.note(events.Delivery(at=desk.clock.now(), follow_up=child_id, status="pending"))
+
+async def start_follow_ups(
+    desk: Desk, conn: Connection, parent: Case, wanted: dict[str, dict[str, Any]]
+) -> None:
+    """Open a case for each follow-up that the parent does not have yet."""
+    for key, request in wanted.items():
+        digest = fingerprint([parent.thread_id, key])
+        child_id, graph = f"{parent.id[:180]}.{digest[:8]}", request["graph"]
+        if any(entry.id == child_id for entry in parent.follow_ups):
+            continue
+        child = Case(
+            id=child_id,
+            graph=graph,
+            section=graph if graph in desk.startable else parent.section,
+            thread_id=f"{child_id}:1",
+            created_at=desk.clock.now(),
+            request=digest,
+            input=request["input"],
+            requester=parent.requester,
+            parent=parent.id,
+        )
+        lifecycle.start(child, desk.policy(child), "follow-up")
+        await desk.save(conn, child)
+        parent.follow_ups.append(FollowUp(id=child_id, graph=graph, epoch=parent.epoch))
+        parent.note(events.Delivery(at=desk.clock.now(), follow_up=child_id, status="pending"))

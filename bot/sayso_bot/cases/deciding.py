@@ -50,14 +50,14 @@ async def restart(desk: Desk, case_id: str, caller: Caller, epoch: int | None, d
         before = await cases.load(conn, case_id)
     if before is None:
         raise no_such_case(case_id)
-    loaded = await desk.graphs.get(before.section, desk.policy(before))
+    engine = await desk.engine(before)
     async with desk.act(case_id, caller, "restart") as (case, policy, actor):
         if actor.id:
             raise NotAllowed("Only the application's key can restart a case.")
         lifecycle.check_epoch(case, epoch)
         request = Stop(kind="restart", by=None, route=actor.route, input=case.input)
         request.input = request.input if data is None else data
-        check_input(loaded, request.input)
+        check_input(engine, request.input, case.context)
         lifecycle.stop(case, policy, request, desk.clock.now())
     return case
 

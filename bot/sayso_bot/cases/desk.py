@@ -2,21 +2,21 @@
 
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Collection, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
+from dataclasses import dataclass
 from typing import Protocol
 
 from sayso_bot.cases import work
 from sayso_bot.clock import Clock
 from sayso_bot.config import GraphConfig
-from sayso_bot.engines.hosted.loading import Graphs
+from sayso_bot.engines.base import Engine
+from sayso_bot.engines.registry import Engines
 from sayso_bot.rules import events
 from sayso_bot.rules.case import Actor, Case
 from sayso_bot.rules.eligibility import Members
 from sayso_bot.rules.errors import Conflict, Refusal, no_such_case
 from sayso_bot.store import cases
-from sayso_bot.store.database import Connection, Pool, in_transaction
+from sayso_bot.store.database import Connection, Pool, transaction
 
 log = logging.getLogger(__name__)
 
@@ -38,26 +38,22 @@ class Directory(Protocol):
     async def members(self, groups: Collection[str]) -> Members: ...
 
 
-class LocalRuns(Protocol):
-    @property
-    def has_room(self) -> bool: ...
-
-    def start(self, case_id: str) -> object: ...
-
-
 @dataclass
 class Desk:
+    """The services that use cases share, and the one way in which a case is changed."""
+
     pool: Pool
     clock: Clock
     queue: work.Queue
     directory: Directory
-    graphs: Graphs
+    engines: Engines
     sections: Mapping[str, GraphConfig]  # with those that have left the config but have cases
     startable: Collection[str]
     sandbox: bool
-    runs: LocalRuns = field(init=False)  # it needs the desk, so it comes second
+    # Hears of each case that has something to run, so that the run need not wait to be found.
+    offer: Callable[[Case], None] = lambda case: None
 
-    @cached_property
+    @property
     def groups(self) -> frozenset[str]:
         return frozenset(group for config in self.sections.values() for group in config.groups)
 
@@ -67,46 +63,43 @@ class Desk:
         config = self.sections[case.section]
         return config if case.graph == case.section else config.for_follow_up(case.graph)
 
+    async def engine(self, case: Case) -> Engine:
+        return await self.engines.get(case.section, self.policy(case))
+
     async def identify(self, caller: Caller) -> Actor:
-        """For reading."""
+        """Look up a caller who only reads, for whom groups known a moment ago will do."""
         return await self.directory.identify(caller, self.groups, fresh=False)
 
     @contextlib.asynccontextmanager
-    async def change(
-        self, case_id: str, conn: Connection | None = None, *, in_run: bool = False
-    ) -> AsyncIterator[Case]:
-        """One transaction: the locked case, then its events, and the jobs that follow from them."""
-        async with contextlib.nullcontext(conn) if conn else self.pool.connection() as held:
-            outermost = not in_transaction(held)
-            try:
-                case = await cases.lock(held, case_id, begin=outermost)
-                if case is None:
-                    raise no_such_case(case_id)
-                yield case
-                starts = conn is None and case.unsaved.needs_run and self.runs.has_room
-                await self.save(held, case, commit=outermost, starts=starts, in_run=in_run)
-            except Exception:
-                if outermost and not held.closed:
-                    await held.rollback()
-                raise
-        self._committed(case, starts)
+    async def change(self, case_id: str, conn: Connection | None = None) -> AsyncIterator[Case]:
+        """Lock a case for the block, then save it with its events and the jobs that they call for.
 
-    async def end_run(self, conn: Connection, case: Case) -> None:
-        """`change` in one round trip, for a case as its run read it. May raise `cases.Changed`."""
-        await self.save(conn, case, in_run=True)
-        self._committed(case, starts=False)
+        All of that is one transaction. With `conn`, it joins one that is open there.
+        """
+        borrowed = contextlib.nullcontext(conn) if conn else self.pool.connection()
+        async with borrowed as held, transaction(held):
+            case = await cases.lock(held, case_id)
+            if case is None:
+                raise no_such_case(case_id)
+            yield case
+            await self.save(held, case)
+        _log(case)
+        if case.need and conn is None:
+            self.offer(case)
 
     async def add(self, case: Case) -> None:
-        starts = self.runs.has_room
-        async with self.pool.connection() as conn:
-            await self.save(conn, case, new=True, starts=starts)
-        self._committed(case, starts)
+        """Store a new case."""
+        async with self.pool.connection() as conn, transaction(conn):
+            await self.save(conn, case)
+        _log(case)
+        if case.need:
+            self.offer(case)
 
     @contextlib.asynccontextmanager
     async def act(
         self, case_id: str, caller: Caller, attempt: str, *, fresh: bool = True
     ) -> AsyncIterator[tuple[Case, GraphConfig, Actor]]:
-        """`change` on someone's behalf. A refusal is recorded too, and then raised."""
+        """Change a case on someone's behalf. A refusal is recorded too, and then raised."""
         groups: Collection[str] = ()
         if self.groups and caller.id:
             async with self.pool.connection() as conn:
@@ -131,26 +124,16 @@ class Desk:
         if refusal:
             raise refusal
 
-    async def save(
-        self,
-        conn: Connection,
-        case: Case,
-        *,
-        new: bool = False,
-        commit: bool = False,
-        starts: bool = False,
-        in_run: bool = False,
-    ) -> None:
-        """Atomic in itself, so a new case needs no transaction around it. `in_run` ends the run."""
-        if case.parent and not new and case.unsaved.events:
+    async def save(self, conn: Connection, case: Case) -> None:
+        """Write a case, and queue the jobs that its events call for. Call it in a transaction."""
+        if case.parent and case.unsaved.revision and case.unsaved.events:
             await self._tell_parent(conn, case.parent, case)
         if self.sandbox:
             marked = (event.model_copy(update={"sandbox": True}) for event in case.unsaved.events)
             case.unsaved.events = list(marked)
-        jobs = self.queue.statement(conn, work.after_change(case, runs_here=starts or in_run))
-        await cases.save(
-            conn, case, self.policy(case), jobs, new=new, commit=commit, ends_run=in_run
-        )
+        await self.queue.add(conn, work.after_change(case))
+        # Last, because adding to the record takes a lock that other cases' changes may need.
+        await cases.save(conn, case, self.policy(case))
 
     async def enqueue(self, *jobs: work.Job) -> None:
         async with self.pool.connection() as conn:
@@ -166,9 +149,9 @@ class Desk:
                         events.Delivery(at=self.clock.now(), follow_up=child.id, status=delivery)
                     )
 
-    def _committed(self, case: Case, starts: bool) -> None:
-        if starts:
-            self.runs.start(case.id)
-        if noted := case.unsaved.events:  # their kinds only: values stay in the database
-            kinds = ", ".join(event.kind for event in noted)
-            log.info(kinds, extra={"case": case.id, "actor": noted[0].actor})
+
+def _log(case: Case) -> None:
+    """Log the kinds of a case's new events. Their values stay in the database."""
+    if noted := case.unsaved.events:
+        kinds = ", ".join(event.kind for event in noted)
+        log.info(kinds, extra={"case": case.id, "actor": noted[0].actor})

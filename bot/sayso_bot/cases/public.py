@@ -10,7 +10,8 @@ from pydantic import Field
 from typing_extensions import TypedDict  # before Python 3.12, pydantic cannot read typing's
 
 from sayso_bot.rules import eligibility
-from sayso_bot.rules.case import Case, Effect, Event, Status
+from sayso_bot.rules.case import Case, Effect, Status
+from sayso_bot.rules.events import Entry
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Action, Decision, Question
 from sayso_bot.rules.redaction import Redactor
@@ -141,7 +142,7 @@ def outline_json(case: Case, policy: Policy) -> CaseReply:
     return case_json(Case(**case.model_dump(include=named)), policy, None)
 
 
-def event_json(event: Event) -> EventReply:
+def event_json(event: Entry) -> EventReply:
     return {
         "at": time_text(event.at),
         "kind": event.kind,

@@ -7,10 +7,11 @@ from typing import Any
 
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.starting import graph_named
-from sayso_bot.engines.hosted.inspection import Live, inspect_thread
+from sayso_bot.engines.base import Look
 from sayso_bot.rules import eligibility, ids, reminders
-from sayso_bot.rules.case import Actor, Case, Event
-from sayso_bot.rules.errors import NotFound, no_such_case
+from sayso_bot.rules.case import Actor, Case
+from sayso_bot.rules.errors import NotFound, NotNow, SetupError, no_such_case
+from sayso_bot.rules.events import Entry
 from sayso_bot.rules.question import Chase, Question
 from sayso_bot.rules.redaction import Redactor
 from sayso_bot.store import audit, cards, cases, listings
@@ -50,8 +51,8 @@ class Page:
 @dataclass(frozen=True)
 class Inspection:
     case: Case
-    events: list[Event]
-    live: Live | None
+    events: list[Entry]
+    live: Look | None  # None if the graph cannot be reached
     state: Any
 
 
@@ -104,7 +105,7 @@ async def state_of(desk: Desk, case: Case) -> Any:
         return await cases.state(conn, case.id)
 
 
-async def timeline(desk: Desk, case: Case, most: int) -> list[Event]:
+async def timeline(desk: Desk, case: Case, most: int) -> list[Entry]:
     async with desk.pool.connection() as conn:
         return await audit.timeline(conn, case.id, most)
 
@@ -129,13 +130,14 @@ async def find(desk: Desk, spellings: list[str], actor: Actor, channel: str | No
 
 async def inspect(desk: Desk, case: Case, most_events: int) -> Inspection:
     policy = desk.policy(case)
-    loaded = desk.graphs.ready(case.section, policy)
-    async with desk.pool.connection() as conn:
-        events = await audit.timeline(conn, case.id, most_events)
-        live = await inspect_thread(loaded, conn, case.thread_id) if loaded else None
-        state = live.state if live else await cases.state(conn, case.id)
+    try:
+        live = await (await desk.engine(case)).look(case.thread_id)
+    except (SetupError, NotNow):
+        live = None
+    events = await timeline(desk, case, most_events)
+    state = live.state if live and live.state is not None else await state_of(desk, case)
     hidden = [[q.prompt.unredacted, q.decision and q.decision.reply] for q in case.this_epoch]
-    redact = Redactor(policy.redact, case.input, case.context, hidden, state)
+    redact = Redactor(policy.redact, case.input, case.context, case.configurable, hidden, state)
     return Inspection(case, events, live, redact(state))
 
 

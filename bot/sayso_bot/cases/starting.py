@@ -1,15 +1,13 @@
 """Starting a case, or adopting a paused thread as one."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from sayso._plain import fingerprint
 from sayso_bot.cases.desk import Desk
-from sayso_bot.engines.hosted import schemas
-from sayso_bot.engines.hosted.inspection import inspect_thread
-from sayso_bot.engines.hosted.loading import LoadedGraph
+from sayso_bot.engines.base import Engine, Start
 from sayso_bot.rules import forms, ids, lifecycle
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.errors import Conflict, Invalid, NotFound
@@ -24,20 +22,22 @@ class Request:
     id: str | None = None
     requester: str | None = None
     context: Any = None
+    configurable: Mapping[str, Any] | None = None
 
 
 async def start(desk: Desk, request: Request, route: str) -> tuple[Case, bool]:
-    """The case, and whether it is new. The same request again is no error."""
+    """Return the case, and whether it is new. The same request again is no error."""
     name = graph_named(desk.startable, request.graph)
-    loaded = await desk.graphs.get(name, desk.sections[name])
+    config = desk.sections[name]
+    engine = await desk.engines.get(name, config)
     case = _new_case(desk, request, name)
-    schemas.typed_context(loaded.shape, request.context)
     try:
         if case.adopted:
-            await _check_thread(desk, loaded, case.thread_id)
+            engine.check(None, request.context)
+            await _check_thread(desk, engine, case.thread_id)
         else:
-            check_input(loaded, request.input)
-        lifecycle.start(case, loaded.config, route)
+            check_input(engine, request.input, request.context)
+        lifecycle.start(case, config, route)
         await desk.add(case)
     except Conflict:
         async with desk.pool.connection() as conn:
@@ -51,17 +51,10 @@ async def start(desk: Desk, request: Request, route: str) -> tuple[Case, bool]:
     return case, True
 
 
-def check_input(loaded: LoadedGraph, data: Any) -> None:
+def check_input(engine: Engine, data: Any, context: Any) -> None:
     if data is None:
         raise Invalid("input is missing. Give the graph's input.", "bad_input")
-    # LangGraph keeps a state's top-level text in jsonb.
-    if isinstance(data, dict):
-        forms.check_storable({f"input.{k}": v for k, v in data.items() if isinstance(v, str)})
-    typed = schemas.typed_input(loaded.shape, data)
-    try:
-        loaded.serde.dumps_typed(typed)
-    except (TypeError, UnicodeError) as error:
-        raise Invalid(f"input cannot be stored in a checkpoint: {error}.", "bad_input") from None
+    engine.check(Start(data), context)
 
 
 def graph_named(names: Collection[str], text: str) -> str:
@@ -86,6 +79,9 @@ def _new_case(desk: Desk, request: Request, graph: str) -> Case:
         raise Invalid(error.message + hint, error.code) from None
     requester = None if request.requester is None else ids.user_id(request.requester, "requester")
     asked_for = [graph, request.input, thread, requester, request.context]
+    configurable = _checked_configurable(request.configurable or {})
+    if configurable:  # without it, the fingerprint stays the one that stored cases have
+        asked_for.append(configurable)
     return Case(
         id=case_id,
         graph=graph,
@@ -96,20 +92,33 @@ def _new_case(desk: Desk, request: Request, graph: str) -> Case:
         request=fingerprint(json.dumps(asked_for, sort_keys=True)),
         input=request.input,
         context=request.context,
+        configurable=configurable,
         requester=requester,
     )
 
 
-async def _check_thread(desk: Desk, loaded: LoadedGraph, thread_id: str) -> None:
+def _checked_configurable(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Refuse the keys with which LangGraph finds a thread's state, since Sayso sets those."""
+    for key in given:
+        if key in ("thread_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map") or (
+            key.startswith("__")
+        ):
+            raise Invalid(f"configurable.{key[:100]} is set by Sayso. Leave it out.", "bad_input")
+    # LangGraph copies top-level text into each checkpoint's metadata, which is jsonb.
+    forms.check_storable({f"configurable.{k}": v for k, v in given.items() if isinstance(v, str)})
+    return dict(given)
+
+
+async def _check_thread(desk: Desk, engine: Engine, thread_id: str) -> None:
     async with desk.pool.connection() as conn:
         if owner := await cases.owner_of(conn, thread_id):
             raise Conflict(f"Thread {thread_id} belongs to case {owner}.", "thread_taken")
-        live = await inspect_thread(loaded, conn, thread_id)
-    if not live.exists:
+    look = await engine.look(thread_id)
+    if not look.exists:
         raise NotFound(
             f"There is no thread {thread_id[:200]} in Sayso's database. "
             "Your process must use a Postgres checkpointer on the same one."
         )
-    if live.broken or not live.asks:
-        cause = live.broken or "It is not paused at a question of this graph."
+    if look.obstacle or not look.pauses:
+        cause = look.obstacle or "It is not paused at a question of this graph."
         raise Conflict(f"Thread {thread_id} cannot be adopted. {cause}", "not_paused")

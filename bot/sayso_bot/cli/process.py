@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import ipaddress
 import logging
 import os
@@ -40,6 +39,7 @@ def serve(path: Path, host: str, port: int) -> None:
     config, slack = load_config(path), settings.slack_settings()
     keys = settings.api_keys(config.keys)
     graphs, listener, runs = app.import_graphs(config), app.listen(host, port), settings.max_runs()
+    settings.withhold_from_graphs()
     logs.configure()
     for warning in settings.unset_keys(config.keys, keys):
         log.warning(warning)
@@ -54,6 +54,7 @@ def serve_sandbox(path: Path, host: str, port: int) -> None:
     if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
         raise SetupError("--host: in the sandbox anyone can approve, so it is for 127.0.0.1 only.")
     graphs = app.import_graphs(config)
+    settings.withhold_from_graphs()
     logs.configure()
 
     @contextlib.asynccontextmanager
@@ -138,8 +139,6 @@ def _until_stopped(session: AbstractAsyncContextManager[Any]) -> None:
             asyncio.get_running_loop().add_signal_handler(number, this.cancel)
         with contextlib.suppress(asyncio.CancelledError):
             async with session:
-                gc.freeze()  # what is loaded by now stays, and need not be scanned again
-                gc.set_threshold(20_000, 20, 20)  # the default took a seventh of a case's time
                 try:
                     await asyncio.Event().wait()
                 except asyncio.CancelledError:

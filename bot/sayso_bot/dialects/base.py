@@ -6,9 +6,9 @@ from typing import Any, Protocol
 
 from sayso._plain import plain
 from sayso_bot.config import NodeConfig
-from sayso_bot.dialects.value_types import schema_like, value_like
 from sayso_bot.rules.forms import form_of
 from sayso_bot.rules.question import Decision, Prompt, Question, Schema, Values
+from sayso_bot.rules.value_types import schema_like, value_like
 
 _TITLE_KEYS = ("title", "question", "prompt", "message", "summary", "description", "action", "task")
 _LONGEST_TITLE = 200

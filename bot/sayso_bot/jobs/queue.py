@@ -1,58 +1,87 @@
-"""Procrastinate's tables, as our own transactions use them.
+"""Queueing jobs in Sayso's own transactions.
 
-Plain SQL on the pinned schema: one round trip queues all of a change's jobs, where the Python
-API takes one each and cannot replace a waiting job.
+Procrastinate's tables are in a schema of their own, and its queues have a prefix, so that it and
+any Procrastinate of the user's in the same database never notice each other.
 """
 
-from collections.abc import Sequence
-from importlib.resources import files
+import asyncio
+import contextlib
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
 
+import procrastinate
+import psycopg
+from procrastinate.exceptions import ConnectorException
 from procrastinate.schema import SchemaManager
-from pydantic_core import to_json
 
-from sayso_bot.cases import work
 from sayso_bot.cases.work import Job
-from sayso_bot.store import migrate
-from sayso_bot.store.database import JOBS_SCHEMA, Connection, literal, rows, value
+from sayso_bot.store import job_tables, migrate
+from sayso_bot.store.database import Connection, transaction
+
+_INSTALLED = "procrastinate-3.10-as-shipped"
+
+
+def stored_name(queue: str) -> str:
+    """Procrastinate notifies by a queue's name, across all the schemas of a database."""
+    return f"sayso.{queue}"
 
 
 async def install(conn: Connection) -> None:
-    ours = (files(__package__) / "procrastinate.sql").read_text("utf-8")
-    script = f"""create schema if not exists {JOBS_SCHEMA}; set local search_path = {JOBS_SCHEMA};
-        {SchemaManager.get_schema()}; {ours}"""
-    await migrate.apply(conn, "procrastinate-3.10", script)
+    """Install Procrastinate's schema, and move over the jobs of one that Sayso had altered."""
+    async with conn.transaction():
+        if not await migrate.is_new(conn, _INSTALLED):
+            return
+        waiting = await job_tables.take_out_altered(conn)
+        await job_tables.create(conn, SchemaManager.get_schema())
+        jobs = [Job(task, args, key=key) for task, args, key in waiting]
+        await JobQueue().add(conn, jobs)
 
 
 class JobQueue:
-    def statement(self, conn: Connection, jobs: Sequence[Job]) -> bytes:
-        if not jobs:
-            return b""
-        return b"select sayso_jobs.add_jobs(%b)" % literal(
-            conn, to_json([vars(job) for job in jobs]).decode()
-        )
+    """Defers jobs on the caller's connection, so that they commit with the caller's change."""
+
+    def __init__(self) -> None:
+        self.app = procrastinate.App(connector=procrastinate.PsycopgConnector())
+        self._held_back: dict[str, int] = {}  # by key, the ids of our jobs that are not due yet
 
     async def add(self, conn: Connection, jobs: Sequence[Job]) -> None:
-        if jobs:
-            await conn.execute(self.statement(conn, jobs), prepare=False)
+        """Queue these jobs. Each takes the place of one with its key that is still held back."""
+        if not jobs:
+            return
+        manager = self.app.job_manager
+        async with transaction(conn):
+            await job_tables.use(conn)
+            with _postgres_errors():
+                for job in jobs:
+                    if job.key and (needless := self._held_back.pop(job.key, None)):
+                        await manager.cancel_job_by_id_async(
+                            needless, delete_job=True, connection=conn
+                        )
+                stored = await manager.batch_defer_jobs_async(list(map(_stored, jobs)), conn)
+        for job, row in zip(jobs, stored, strict=True):
+            if job.key and job.provisional and row.id:
+                self._held_back[job.key] = row.id
+                asyncio.get_running_loop().call_later(job.delay, self._held_back.pop, job.key, None)
 
 
-async def sweep(conn: Connection) -> None:
-    """Give a job to any running case that lacks one."""
-    sql = """select id from sayso.cases where status = 'running' except
-        select args->>'case_id' from procrastinate_jobs
-        where task_name = 'advance' and status in ('todo', 'doing')"""
-    await JobQueue().add(conn, [work.advance(case_id) for (case_id,) in await rows(conn, sql)])
+def _stored(job: Job) -> procrastinate.jobs.Job:
+    return procrastinate.jobs.Job(
+        queue=stored_name(job.queue),
+        task_name=job.task,
+        task_kwargs=job.args,
+        lock=job.key,
+        queueing_lock=None,
+        priority=job.priority,
+        scheduled_at=datetime.now(UTC) + timedelta(seconds=job.delay) if job.delay else None,
+    )
 
 
-async def is_idle(conn: Connection, within: float) -> bool:
-    """No job is running or due `within` these seconds. Periodic ones do not count."""
-    sql = """select not exists (select from procrastinate_jobs
-        where status in ('todo', 'doing') and not args ? 'timestamp'
-          and coalesce(scheduled_at, now()) < now() + make_interval(secs => %s))"""
-    return bool(await value(conn, sql, [within]))
-
-
-async def catch_up(conn: Connection) -> None:
-    """After the clock has skipped: retries fall due, and a reminder pass runs."""
-    await conn.execute("update procrastinate_jobs set scheduled_at = null where status = 'todo'")
-    await JobQueue().add(conn, [Job("remind", {}, key="remind")])
+@contextlib.contextmanager
+def _postgres_errors() -> Iterator[None]:
+    """Raise psycopg's own error, which Procrastinate wraps, so that an outage is known as one."""
+    try:
+        yield
+    except ConnectorException as error:
+        if isinstance(error.__cause__, psycopg.Error):
+            raise error.__cause__ from None
+        raise

@@ -4,67 +4,70 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
 import procrastinate
-from procrastinate.jobs import Job
+from procrastinate.exceptions import ConnectorException
+from procrastinate.jobs import Job, Status
 
-from sayso_bot.cases.work import RUNS, SLACK
-from sayso_bot.store import database, locks
-from sayso_bot.store.database import JOBS_SCHEMA, Connection
+from sayso_bot.jobs.queue import stored_name
+from sayso_bot.store.database import Address, Unavailable
+from sayso_bot.store.job_tables import WorkerPool
 
 log = logging.getLogger(__name__)
 
 STALLED_AFTER = 5  # seconds without a heartbeat
 _PROBATION = 2  # seconds that a restarted worker must last, or it may only be about to stop again
-_SLACK_CONCURRENCY = 8
+_CONNECTIONS = 3
 
 
 class Workers:
-    def __init__(self, url: str, replica: str, max_runs: int) -> None:
-        self._url, self._replica = url, replica
-        self._concurrency = {RUNS: max_runs, SLACK: _SLACK_CONCURRENCY}
-        self._pool = database.make_pool(url, "sayso jobs", size=4, timeout=5, setup=_JOBS_SESSION)
-        self.app = procrastinate.App(connector=procrastinate.PsycopgConnector())
-        self._ended: dict[int, tuple[Job, float]] = {}
+    """Runs one worker for each queue, so that a slow queue holds up no other."""
+
+    def __init__(
+        self, app: procrastinate.App, address: Address, concurrency: Mapping[str, int]
+    ) -> None:
+        """`concurrency` says, for each queue, how many of its jobs may run at once."""
+        self._app, self._concurrency = app, concurrency
+        self._can_listen = not address.behind_pooler
+        self._pool = WorkerPool(address, "jobs", _CONNECTIONS, patience=5)
         self._up_since: dict[str, float] = {}
-        self._last_pulse = 0.0
+        self._worker_ids: set[int] = set()  # of the workers in this process that have run a job
+        self._running: set[int] = set()  # the ids of the jobs that really run here
+        self._suspects: dict[tuple[int | None, int], float] = {}  # by id and attempt: since when
 
     @property
     def healthy(self) -> bool:
         now = time.monotonic()
-        up = {queue for queue, since in self._up_since.items() if since <= now}
-        return up == {RUNS, SLACK} and now - self._last_pulse < STALLED_AFTER
+        return all(self._up_since.get(queue, now + 1) <= now for queue in self._concurrency)
 
     @contextlib.asynccontextmanager
-    async def running(self, drain: Callable[[], Any]) -> AsyncIterator[None]:
-        """On the way out `drain` is awaited, while the pulse still shows that we are alive."""
-        async with self._pool, self.app.open_async(self._pool):
-            pulse = asyncio.create_task(self._pulse())
-            workers = [asyncio.create_task(self._supervise(queue)) for queue in self._concurrency]
+    async def running(self) -> AsyncIterator[None]:
+        async with self._pool, self._app.open_async(self._pool):
+            loops = [self._recover_jobs(), *map(self._supervise, self._concurrency)]
+            tasks = [asyncio.create_task(loop) for loop in loops]
             try:
                 yield
             finally:
-                for worker in workers:
-                    worker.cancel()
-                await asyncio.gather(drain(), *workers, return_exceptions=True)
-                pulse.cancel()
-                await asyncio.gather(pulse, return_exceptions=True)
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _supervise(self, queue: str) -> None:
-        """A worker returns normally when Postgres goes away."""
+        """Keep a worker running. One returns, or raises, when Postgres goes away."""
         this, probation = asyncio.current_task(), 0
         while this and not this.cancelling():
             self._up_since[queue] = time.monotonic() + probation
             try:
-                await self.app.run_worker_async(
-                    queues=[queue],
+                await self._app.run_worker_async(
+                    queues=[stored_name(queue)],
                     name=queue,
                     concurrency=self._concurrency[queue],
                     install_signal_handlers=False,
+                    listen_notify=self._can_listen,
                     update_heartbeat_interval=1,
-                    fetch_job_polling_interval=0.25,
+                    fetch_job_polling_interval=0.25 if self._can_listen else 0.1,
                     shutdown_graceful_timeout=2,  # with a heartbeat, under STALLED_AFTER
                     delete_jobs="always",
                     worker_middleware=[self._track],
@@ -78,48 +81,41 @@ class Workers:
                 await asyncio.sleep(0.5)
 
     async def _track(self, call_next: Any, context: procrastinate.JobContext, worker: Any) -> Any:
-        """Remember jobs that end, to notice when the write that says so is lost."""
-        assert context.job.id
-        self._ended.pop(context.job.id, None)
+        job = context.job
+        assert job.id and job.worker_id
+        self._worker_ids.add(job.worker_id)
+        self._running.add(job.id)
         try:
             return await call_next()
         finally:
-            self._ended[context.job.id] = context.job, time.monotonic()
+            self._running.discard(job.id)
 
-    async def _pulse(self) -> None:
+    async def _recover_jobs(self) -> None:
+        """Queue again the jobs of dead workers, and those of ours that nothing here is running."""
+        manager = self._app.job_manager
         while True:
-            try:
-                async with await database.connect(
-                    self._url, locks.pulse_name(self._replica)
-                ) as conn:
-                    await conn.execute(database.SESSION)
-                    while True:
-                        await self._recover(conn)
-                        self._last_pulse = time.monotonic()
-                        await asyncio.sleep(1)
-            except Exception as error:
-                self._last_pulse = 0
-                log.warning("no database: %s", str(error).partition("\n")[0])
-                await asyncio.sleep(1)
+            # The runner reports an outage, and another replica may recover the same job first.
+            with contextlib.suppress(ConnectorException, Unavailable):
+                stalled = await manager.get_stalled_jobs(seconds_since_heartbeat=STALLED_AFTER)
+                for job in [*stalled, *await self._lost_jobs()]:
+                    if job.id not in self._running:
+                        await self._replace(job)
+            await asyncio.sleep(1)
 
-    async def _recover(self, conn: Connection) -> None:
-        """Requeue the jobs of dead workers, and our own whose end was never written."""
-        limit = time.monotonic() - STALLED_AFTER
-        old = {id: job for id, (job, at) in self._ended.items() if at < limit}
-        lost = [f"{id}:{job.worker_id}:{job.attempts}" for id, job in old.items()]
-        await conn.execute(_RECOVER, {"lost": lost, "seconds": STALLED_AFTER})
-        for id, job in old.items():
-            if self._ended.get(id, (None,))[0] is job:
-                del self._ended[id]
-        await locks.free_frozen(conn)
+    async def _lost_jobs(self) -> list[Job]:
+        """Find jobs that count as running here but are not, because a reply or a write was lost."""
+        now, manager = time.monotonic(), self._app.job_manager
+        idle = {
+            (job.id, job.attempts): job
+            for job in await manager.list_jobs_async(status=Status.DOING.value)
+            if job.worker_id in self._worker_ids and job.id not in self._running
+        }
+        self._suspects = {key: self._suspects.get(key, now) for key in idle}
+        return [job for key, job in idle.items() if now - self._suspects[key] > STALLED_AFTER]
 
-
-# Any job may run twice, so a fetch or an end that Postgres forgets in a crash does no harm.
-_JOBS_SESSION = f"set search_path = {JOBS_SCHEMA}; set synchronous_commit = off"
-
-_RECOVER = """update procrastinate_jobs set status = 'todo', attempts = attempts + 1 where id in (
-    select j.id from procrastinate_jobs j left join procrastinate_workers w on w.id = j.worker_id
-    where j.status = 'doing' and (
-        coalesce(w.last_heartbeat < now() - make_interval(secs => %(seconds)s), true)
-        or concat_ws(':', j.id, j.worker_id, j.attempts) = any(%(lost)s))
-    for update of j skip locked)"""
+    async def _replace(self, job: Job) -> None:
+        """Defer a copy. A retry would keep the id, which a worker that wakes up could finish."""
+        log.info("job %s was left unfinished, and is queued again", job.task_name)
+        manager = self._app.job_manager
+        await manager.defer_job_async(job.evolve(id=None, status=None, worker_id=None))
+        await manager.finish_job(job, Status.FAILED, delete_job=True)

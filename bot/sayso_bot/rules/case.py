@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
-from sayso_bot.rules.events import Entry
-from sayso_bot.rules.events import Event as NewEvent
+from sayso_bot.rules.events import Event
 from sayso_bot.rules.question import Chase, Question
 
-Event = Entry  # for readers that do not import `Entry` yet
 Status = Literal["running", "waiting", "done", "failed", "cancelled"]
+Need = Literal["start", "answer", "stop"]  # what a case's next run is for
 OWN_CARD = 0  # the card number of a case that needs attention and has no decided card to say so
 
 
@@ -54,12 +53,12 @@ class Stop(BaseModel):
 class Unsaved:
     """What the present transaction has to write beside the case itself."""
 
-    events: list[NewEvent] = field(default_factory=list)
-    needs_run: bool = False
-    revision: int = 0  # as it was read
+    events: list[Event] = field(default_factory=list)
+    revision: int = 0  # as it was read; 0 for a case that is not stored yet
     state: Any = None
     stored_questions: dict[int, str] = field(default_factory=dict)
     stored_focus: int = OWN_CARD
+    stored_need: Need | None = None
     was_in_trouble: bool = False
 
 
@@ -72,6 +71,7 @@ class Case(BaseModel):
     request: str  # the fingerprint of what started it, to tell a repeat from a clash
     input: Any = None
     context: Any = None
+    configurable: dict[str, Any] = Field(default_factory=dict)
     requester: str | None = None
     parent: str | None = None
     adopted: bool = False
@@ -86,11 +86,27 @@ class Case(BaseModel):
     cancelled_by: str | None = None
     begun: bool = False  # this epoch has had a run
     open_runs: int = 0  # begun and never recorded: the one in flight, and those that crashed
-    sent: str | None = None  # the pause that the last run set out to answer
+    sent: list[str] = Field(default_factory=list)  # the pauses that the last run set out to answer
+    handed_over: bool = False  # another program carries the thread on, and will report
     executed: list[Effect] = Field(default_factory=list)
     follow_ups: list[FollowUp] = Field(default_factory=list)
     questions: list[Question] = Field(default_factory=list, exclude=True)
     unsaved: Unsaved = Field(default_factory=Unsaved, exclude=True)
+
+    @field_validator("sent", mode="before")
+    @classmethod
+    def _as_list(cls, stored: Any) -> Any:
+        """Format 1 stored one pause here, or none."""
+        return [stored] if isinstance(stored, str) else stored or []
+
+    @property
+    def need(self) -> Need | None:
+        """What Sayso has to run for this case, if anything."""
+        if self.stop:
+            return "stop"
+        if self.status != "running" or self.handed_over:
+            return None
+        return "answer" if self.this_epoch else "start"
 
     @property
     def ended(self) -> bool:
@@ -105,13 +121,13 @@ class Case(BaseModel):
         return [question for question in self.questions if question.status == "open"]
 
     @property
-    def ready(self) -> list[Question]:
-        """The questions of the oldest pause that has all its decisions and awaits them."""
+    def ready(self) -> list[list[Question]]:
+        """The questions of each pause that has all its decisions and awaits them, oldest first."""
         pauses: dict[str, list[Question]] = {}
         for question in self.this_epoch:
             if question.live:
                 pauses.setdefault(question.pause.key, []).append(question)
-        return next((qs for qs in pauses.values() if all(q.decision for q in qs)), [])
+        return [batch for batch in pauses.values() if all(q.decision for q in batch)]
 
     @property
     def in_trouble(self) -> bool:
@@ -128,6 +144,6 @@ class Case(BaseModel):
         """By any of its versions."""
         return next((q for q in self.questions if number in q.versions), None)
 
-    def note(self, event: NewEvent) -> None:
+    def note(self, event: Event) -> None:
         """Add an event to the record. It is written when the case is saved."""
         self.unsaved.events.append(event.model_copy(update={"epoch": self.epoch}))

@@ -42,6 +42,10 @@ class BadValues(Invalid):
         self.fields = fields
 
 
+class Outage(Exception):
+    """A service that Sayso depends on has failed. That is expected, and no fault of Sayso's."""
+
+
 class NotNow(Exception):
     """A job cannot go on yet, and nothing is wrong with it."""
 

@@ -32,7 +32,6 @@ def start(case: Case, policy: Policy, route: str) -> None:
 def set_running(case: Case, policy: Policy, now: datetime) -> None:
     if case.status != "running" or case.chase is None:
         case.status, case.chase = "running", new_chase(policy, now)
-    case.unsaved.needs_run = True
 
 
 def fail(case: Case, policy: Policy, error: str, now: datetime, *, retryable: bool = True) -> None:
@@ -75,7 +74,6 @@ def stop(case: Case, policy: Policy, request: Stop, now: datetime) -> None:
         case.note(
             events.Stopping(at=now, actor=request.by, route=request.route, action=request.kind)
         )
-        case.unsaved.needs_run = True
     else:
         complete_stop(case, policy, now)
 
@@ -83,6 +81,7 @@ def stop(case: Case, policy: Policy, request: Stop, now: datetime) -> None:
 def complete_stop(case: Case, policy: Policy, now: datetime) -> None:
     assert case.stop
     request, case.stop, case.chase = case.stop, None, None
+    case.handed_over = False
     if request.kind == "cancel":
         case.status, case.cancelled_by = "cancelled", request.by
         case.note(
@@ -93,7 +92,8 @@ def complete_stop(case: Case, policy: Policy, now: datetime) -> None:
         return
     case.epoch += 1
     case.thread_id, case.input = f"{case.id}:{case.epoch}", request.input
-    case.error = case.sent = case.cancelled_by = None
+    case.error = case.cancelled_by = None
+    case.sent = []
     case.adopted = case.begun = False
     case.unsaved.state = {}
     shown = Redactor(policy.redact, case.input)(case.input)

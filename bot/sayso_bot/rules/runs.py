@@ -1,72 +1,90 @@
 """What a run of the graph came to, and what that means for its case."""
 
-from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 from sayso_bot.rules import events, lifecycle
 from sayso_bot.rules.calls import Call
 from sayso_bot.rules.case import Case, Effect
+from sayso_bot.rules.outcomes import (
+    Asked,
+    Asks,
+    Ended,
+    Failed,
+    Fate,
+    HandedOver,
+    Outcome,
+    Stand,
+    Taken,
+    Unsure,
+    Void,
+)
 from sayso_bot.rules.policy import Policy
-from sayso_bot.rules.question import Pause, Prompt, Question
+from sayso_bot.rules.question import Question
 
 MAX_CRASHES = 3
 
 
-@dataclass(frozen=True)
-class Asked:
-    pause: Pause
-    node: str
-    prompts: list[Prompt]  # several for a batch
+def note_attempt(case: Case, before: Case, outcome: Outcome) -> None:
+    """Note that a run has come back, and which answers its thread may now have seen.
+
+    `before` is the case as that run found it.
+    """
+    case.begun, case.open_runs = True, 0
+    waiting = [batch[0].pause.key for batch in before.ready]
+    # A run that crashed may have sent any of the answers that were waiting.
+    maybe_sent = [key for key in waiting if before.open_runs or key in before.sent]
+    case.sent = list(dict.fromkeys([*outcome.fates, *maybe_sent])) or case.sent
 
 
-@dataclass
-class Outcome:
-    """All of it is redacted already, except the input of follow-ups."""
+def record(case: Case, policy: Policy, outcome: Outcome, now: datetime) -> None:
+    """Bring a case up to date with what a run of its graph came to."""
+    case.unsaved.state = outcome.state
+    for question in case.this_epoch:
+        if question.live and question.decision and question.pause.key in outcome.fates:
+            _record_fate(case, question, outcome.fates[question.pause.key], outcome.stand, now)
+    if rerouted := outcome.rerouted:
+        case.note(events.Rerouted(at=now, was=rerouted["was"], now=rerouted["now"]))
+    _record_effects(case, outcome.effects, now)
 
-    applied: bool = False  # the thread has taken the answer that the run set out to give
-    void: str | None = None  # why that answer can never be given
-    asks: list[Asked] | None = None  # empty at the graph's end; None if the run got to neither
-    error: str | None = None
-    retryable: bool = True
-    rerouted: dict[str, list[str]] | None = None
-    state: Any = None
-    effects: list[Effect] = field(default_factory=list)
-    follow_ups: dict[str, dict[str, Any]] = field(default_factory=dict)
-
-
-def record(case: Case, policy: Policy, answered: list[int], run: Outcome, now: datetime) -> None:
-    """`answered` holds the numbers of the questions whose answer the run set out to give."""
-    case.open_runs = 0
-    case.unsaved.state = run.state
-    for question in case.questions:
-        if question.number in answered:
-            _record_answer(case, question, run, now)
-    if run.rerouted:
-        case.note(events.Rerouted(at=now, was=run.rerouted["was"], now=run.rerouted["now"]))
-    _record_effects(case, run.effects, now)
-    if run.asks is not None and not case.stop:
-        _record_asks(case, policy, run.asks, now)
-
-    if run.asks == [] and not run.error:
+    stand = outcome.stand
+    if doubts := [fate.known for fate in outcome.fates.values() if isinstance(fate, Unsure)]:
+        stand = Failed(f"Sayso is unsure whether the answer was applied. {doubts[0]}")
+    case.handed_over = isinstance(stand, HandedOver)
+    if isinstance(stand, Ended):
+        _record_asks(case, policy, [], now)
         lifecycle.finish(case, now)  # even if a cancel came too late: the record tells the truth
     elif case.stop:
         lifecycle.complete_stop(case, policy, now)
-    elif run.error:
-        lifecycle.fail(case, policy, run.error, now, retryable=run.retryable)
-    elif run.asks and not case.ready:
-        case.status, case.chase = "waiting", None
+    elif isinstance(stand, Failed):
+        lifecycle.fail(case, policy, stand.error, now, retryable=stand.retryable)
+    elif isinstance(stand, Asks):
+        _record_asks(case, policy, stand.asked, now)
+        if not case.ready:
+            case.status, case.chase = "waiting", None
 
 
-def _record_answer(case: Case, question: Question, run: Outcome, now: datetime) -> None:
-    same_task = (asked for asked in run.asks or () if asked.pause.tasks == question.pause.tasks)
-    asked_again = [p for asked in same_task for p in asked.prompts if p.replaces_last]
-    if run.void or asked_again:
-        lifecycle.withdraw(case, question, run.void or asked_again[0].note or "", now)
-        question.applied = not run.void
-    elif run.applied:
-        question.applied = True
-        case.note(events.Resumed(at=now, question=question.number))
+def _record_fate(case: Case, question: Question, fate: Fate, stand: Stand, now: datetime) -> None:
+    match fate:
+        case Void(reason):
+            lifecycle.withdraw(case, question, reason, now)
+        case Unsure(known):
+            lifecycle.withdraw(case, question, f"This answer is not sent again. {known}", now)
+        case Taken():
+            question.applied = True
+            complaint = _complaint(question, stand)
+            if complaint is None:
+                case.note(events.Resumed(at=now, question=question.number))
+            else:
+                lifecycle.withdraw(case, question, complaint, now)
+
+
+def _complaint(question: Question, stand: Stand) -> str | None:
+    """Return why the node refused the answer, if it asks the same question again."""
+    for asked in stand.asked if isinstance(stand, Asks) else ():
+        for prompt in asked.prompts:
+            if prompt.replaces_last and asked.pause.tasks == question.pause.tasks:
+                return prompt.note or ""
+    return None
 
 
 def _record_effects(case: Case, effects: list[Effect], now: datetime) -> None:
@@ -84,7 +102,7 @@ def _record_effects(case: Case, effects: list[Effect], now: datetime) -> None:
 def _releasing(case: Case) -> list[int]:
     """The answer that the graph took last, and earlier ones that have led to no effect so far."""
     taken = [q for q in case.this_epoch if q.applied and q.status == "decided"]
-    last = [q.number for q in taken if q.pause.key == case.sent]
+    last = [q.number for q in taken if q.pause.key in case.sent]
     not_rejected = [q.number for q in taken if q.decision and q.decision.action != "reject"]
     spent = {number for effect in case.executed if effect.known for number in effect.questions}
     # In a batch, what ran was not the rejected call.

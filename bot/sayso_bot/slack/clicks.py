@@ -8,10 +8,11 @@ from typing import Any
 
 from slack_bolt.context.ack.async_ack import AsyncAck
 
+from sayso_bot import logs
 from sayso_bot.cases import deciding, work
 from sayso_bot.cases.desk import Caller, Desk
 from sayso_bot.logs import current_case
-from sayso_bot.rules.errors import BadValues, Conflict, Refusal
+from sayso_bot.rules.errors import BadValues, Conflict, Outage, Refusal
 from sayso_bot.rules.voting import Ballot
 from sayso_bot.slack.gateway import Gateway, SlackFault
 from sayso_bot.slack.views import blocks, modals
@@ -19,6 +20,7 @@ from sayso_bot.slack.views.blocks import Message
 from sayso_bot.slack.views.target import Target
 from sayso_bot.store import cards, cases
 from sayso_bot.store.cards import Card
+from sayso_bot.store.database import Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -81,9 +83,12 @@ class Clicks:
             task.result()
         except Refusal as refusal:
             return refusal.message
-        except Exception as error:
-            log.warning("not recorded: %s: %s", type(error).__name__, str(error).partition("\n")[0])
+        except Unavailable as error:
+            log.warning("not recorded: no database: %s", logs.first_line(error))
             return NOT_RECORDED
+        except Exception as error:
+            reference = logs.unexpected(log, "a click, which was not recorded,", error)
+            return NOT_RECORDED if isinstance(error, Outage) else f"{NOT_RECORDED} ({reference})"
         return None
 
     async def reply(self, body: Body, message: Message, *, replace: bool = False) -> None:
@@ -98,7 +103,7 @@ class Clicks:
             try:
                 await call
             except Exception as error:
-                log.warning("after a click: %s", str(error).partition("\n")[0])
+                logs.unexpected(log, "the work after a click", error)
 
         task = asyncio.create_task(logged())
         self.after_ack.add(task)

@@ -8,7 +8,7 @@ import aiohttp
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from sayso_bot.rules.errors import NotNow
+from sayso_bot.rules.errors import NotNow, Outage
 from sayso_bot.settings import SlackSettings
 from sayso_bot.store import cards
 from sayso_bot.store.database import Pool
@@ -28,7 +28,7 @@ CHANNEL_FIXES = {
 }
 
 
-class SlackFault(Exception):
+class SlackFault(Outage):
     def __init__(self, method: str, error: str, retry_after: float | None = None) -> None:
         super().__init__(f"{method}: {error}")
         self.error, self.retry_after = error, retry_after

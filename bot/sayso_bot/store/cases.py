@@ -1,39 +1,67 @@
 """Loading and saving one case."""
 
 import json
-from collections.abc import Collection
-from datetime import UTC, datetime
 from typing import Any
 
-import psycopg
 from pydantic_core import to_json
 
 from sayso_bot.rules import eligibility, events, reminders
 from sayso_bot.rules.case import Case
-from sayso_bot.rules.errors import Conflict, NotNow
+from sayso_bot.rules.errors import Conflict
 from sayso_bot.rules.ids import folded
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Question
-from sayso_bot.store.database import Connection, literal, rows, value
+from sayso_bot.store import audit
+from sayso_bot.store.database import Connection, rows, value
 
 # Selects what `parse` takes, from sayso.cases named c.
 WHOLE = """c.body::text, c.revision, c.open_runs,
     array(select q.body::text from sayso.questions q where q.case_id = c.id order by q.number)"""
 
+_INSERT = """with added as (
+        insert into sayso.cases (id, folded, graph, section, requester, status, revision, events,
+                                 due_at, audience, body)
+        values (%(id)s, %(folded)s, %(graph)s, %(section)s, %(requester)s, %(status)s, 1,
+                %(events)s, %(due_at)s, %(audience)s, %(body)s)
+        on conflict do nothing returning id, section),
+    leased as (
+        insert into sayso.leases (case_id, section, need)
+        select id, section, %(need)s::text from added where %(need)s::text is not null)
+    select true from added"""
 
-class Changed(Exception):
-    """A case that was read without its row's lock has changed since, and was not saved."""
+_UPDATE = """with asked as (
+        insert into sayso.questions
+        select %(id)s, q.number, q.status, q.action, q.asked_at, q.decided_at, q.body::json
+        from jsonb_to_recordset(%(questions)s::jsonb) q (number integer, status text, action text,
+            asked_at timestamptz, decided_at timestamptz, body text)
+        on conflict (case_id, number) do update set status = excluded.status,
+            action = excluded.action, decided_at = excluded.decided_at, body = excluded.body),
+    leased as (
+        insert into sayso.leases as l (case_id, section, need)
+        select %(id)s, %(section)s, %(need)s::text where %(need)s::text is not null
+        on conflict (case_id) do update set need = excluded.need,
+            until = case when l.token is null then now() else l.until end
+        where l.need <> excluded.need),
+    nothing_to_run as (
+        delete from sayso.leases where case_id = %(id)s and %(need)s::text is null)
+    update sayso.cases set
+        status = %(status)s, revision = revision + 1, events = %(events)s, due_at = %(due_at)s,
+        audience = %(audience)s, stopping = %(stopping)s, open_runs = %(open_runs)s,
+        waiting_since = %(waiting_since)s, body = %(body)s, state = coalesce(%(state)s, state),
+        ended_at = case when %(ended)s then coalesce(ended_at, %(changed_at)s) end
+    where id = %(id)s"""
 
 
 def parse(body: str, revision: int, open_runs: int, questions: list[str]) -> Case:
     case = Case.model_validate_json(body)
-    case.open_runs = open_runs  # `begin_run` changes only the column
+    case.open_runs = open_runs  # taking a lease changes only the column
     case.unsaved.revision = revision
     for text in questions:
         question = Question.model_validate_json(text)
         case.questions.append(question)
         case.unsaved.stored_questions[question.number] = text
     case.unsaved.stored_focus, case.unsaved.was_in_trouble = case.focus, case.in_trouble
+    case.unsaved.stored_need = case.need
     return case
 
 
@@ -42,30 +70,10 @@ async def load(conn: Connection, case_id: str) -> Case | None:
     return parse(*found[0]) if found else None
 
 
-async def lock(conn: Connection, case_id: str, *, begin: bool) -> Case | None:
-    """Load it, and hold its row until the transaction ends. `begin` opens that in the same trip."""
-    statement = b"select * from sayso.lock_case(%b, false)" % literal(conn, case_id)
-    cursor = await conn.execute(b"begin;" * begin + statement, prepare=False)
-    if begin:
-        cursor.nextset()
-    found = await cursor.fetchone()
-    return parse(*found) if found else None
-
-
-async def begin_run(conn: Connection, case_id: str) -> Case | None:
-    """Take the run's lock, and count the run so that a crash leaves a trace.
-
-    Gives the case as it was, or None and no lock if it has nothing to run.
-    """
-    found = await rows(conn, "select * from sayso.lock_case(%s, true)", [case_id])
-    if found and found[0][0] is None:
-        raise NotNow(1)
+async def lock(conn: Connection, case_id: str) -> Case | None:
+    """Load a case, and keep others from changing it until the transaction ends."""
+    found = await rows(conn, "select * from sayso.lock_case(%s)", [case_id])
     return parse(*found[0]) if found else None
-
-
-async def stopping(conn: Connection, case_ids: Collection[str]) -> set[str]:
-    sql = "select id from sayso.cases where id = any(%s) and stopping"
-    return {id for (id,) in await rows(conn, sql, [list(case_ids)])}
 
 
 async def state(conn: Connection, case_id: str) -> Any:
@@ -84,69 +92,51 @@ async def owner_of(conn: Connection, thread_id: str) -> str | None:
     return case_id
 
 
-async def save(
-    conn: Connection,
-    case: Case,
-    policy: Policy,
-    jobs: bytes,
-    *,
-    new: bool,
-    commit: bool,
-    ends_run: bool,
-) -> None:
-    """`jobs` is the statement that queues them. All of it goes in one round trip."""
-    unsaved, first = case.unsaved, case.events + 1
-    case.events += len(unsaved.events)
-    waits = [(q, c) for q, c in reminders.chases(case) if q or case.in_trouble]
-    new_thread = new or any(isinstance(event, events.Restarted) for event in unsaved.events)
-    row = {
+async def save(conn: Connection, case: Case, policy: Policy) -> None:
+    """Write a case with its questions, its lease and its new events. Call it in a transaction."""
+    case.events += len(case.unsaved.events)
+    row = _row(case, policy)
+    is_new = case.unsaved.revision == 0
+    if not is_new:
+        await conn.execute(_UPDATE, row)
+    elif not await value(conn, _INSERT, row):
+        raise Conflict(f"Case {case.id} exists already.", "exists")
+    if is_new or any(isinstance(event, events.Restarted) for event in case.unsaved.events):
+        await _claim_thread(conn, case)
+    await audit.append(conn, case)
+
+
+async def _claim_thread(conn: Connection, case: Case) -> None:
+    sql = "insert into sayso.threads values (%s, %s) on conflict do nothing returning true"
+    if not await value(conn, sql, [case.thread_id, case.id]):
+        raise Conflict(f"Thread {case.thread_id} belongs to another case.", "thread_taken")
+
+
+def _row(case: Case, policy: Policy) -> dict[str, Any]:
+    """Return the case's body, and the columns that let lists and reminders skip reading it."""
+    waits = [(q, chase) for q, chase in reminders.chases(case) if q or case.in_trouble]
+    audience = {name for q, _ in waits for name in eligibility.waiting_for(case, q, policy)}
+    noted = case.unsaved.events
+    return {
         "id": case.id,
-        "revision": unsaved.revision,
         "folded": folded(case.id),
         "graph": case.graph,
         "section": case.section,
         "requester": case.requester,
         "status": case.status,
+        "need": case.need,
         "stopping": case.stop is not None,
         "open_runs": case.open_runs,
         "events": case.events,
         "due_at": reminders.due_at(case, policy),
         "waiting_since": min((chase.since for _, chase in waits), default=None),
-        "audience": {name for q, _ in waits for name in eligibility.waiting_for(case, q, policy)},
+        "audience": sorted(audience),
+        "ended": case.ended,
+        "changed_at": noted[-1].at if noted else None,
         "body": case.model_dump_json(),
-        "state": None if unsaved.state is None else json.dumps(unsaved.state),
-        "new_thread": case.thread_id if new_thread else None,
-        "questions": _changed_questions(case),
-        "new_events": [
-            {
-                "seq": seq,
-                "at": stamp(event.at),
-                "kind": event.kind,
-                "actor": event.actor,
-                "data": to_json(event.data).decode(),
-            }
-            for seq, event in enumerate(unsaved.events, first)
-        ],
+        "state": None if case.unsaved.state is None else json.dumps(case.unsaved.state),
+        "questions": to_json(_changed_questions(case)).decode(),
     }
-    saving = b"select sayso.save_case(%b, %a)" % (literal(conn, to_json(row).decode()), new)
-    # The run's lock may go before the commit: whoever takes it next waits for the case's row.
-    unlock = b"select pg_advisory_unlock_all()" * ends_run
-    try:
-        await conn.execute(b";".join([saving, jobs, unlock, b"commit" * commit]), prepare=False)
-    except psycopg.errors.SerializationFailure:
-        raise Changed from None
-    except psycopg.errors.UniqueViolation as error:
-        if error.diag.table_name == "cases":
-            raise Conflict(f"Case {case.id} exists already.", "exists") from None
-        if error.diag.table_name == "threads":
-            message = f"Thread {case.thread_id} belongs to another case."
-            raise Conflict(message, "thread_taken") from None
-        raise
-
-
-def stamp(moment: datetime) -> str:
-    """A time as the audit's hashes cover it."""
-    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
 def _changed_questions(case: Case) -> list[dict[str, Any]]:

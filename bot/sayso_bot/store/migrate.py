@@ -1,15 +1,22 @@
 """Numbered migrations, safe when several replicas start at once."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+import contextlib
+import logging
+from collections.abc import AsyncIterator
 from importlib.resources import files
 
 import psycopg
 
 from sayso_bot.rules.errors import SetupError
-from sayso_bot.store.database import LOCK_SPACE, MIGRATION_LOCK, Connection, rows, value
+from sayso_bot.store.database import LOCK_SPACE, MIGRATION_LOCK, Connection, connect, rows, value
 
-Installer = Callable[[Connection], Awaitable[None]]
+log = logging.getLogger(__name__)
+
+_LEASES = "0003_leases"  # a replica from before it runs cases without a lease
+_REPEAT_NOTICE_AFTER = 30  # seconds
+_REPLICAS_WITHOUT_LEASES = """select count(*) from pg_stat_activity
+    where datname = current_database() and application_name ~ '^sayso (jobs$|pulse |run )'"""
 
 
 def _scripts() -> dict[str, str]:
@@ -18,7 +25,7 @@ def _scripts() -> dict[str, str]:
 
 
 async def pending(conn: Connection) -> list[str]:
-    """The migrations that this database still lacks."""
+    """List the migrations that this database still lacks."""
     known = list(_scripts())
     if not await value(conn, "select to_regclass('sayso.migrations')"):
         return known
@@ -30,35 +37,60 @@ async def pending(conn: Connection) -> list[str]:
     return [name for name in known if name not in done]
 
 
-async def migrate(conn: Connection, libraries: Sequence[Installer]) -> None:
-    """Ours, then each library's own tables."""
-    lock = LOCK_SPACE, MIGRATION_LOCK
-    # Polled: a waiting lock deadlocks with LangGraph's CREATE INDEX CONCURRENTLY.
-    while not await value(conn, "select pg_try_advisory_lock(%s, %s)", lock):
-        await asyncio.sleep(0.1)
-    try:
-        for name in await pending(conn):
-            await apply(conn, name, _scripts()[name])
-        for install in libraries:
-            await install(conn)
-    except psycopg.errors.InsufficientPrivilege as error:
-        raise SetupError(
-            f"DATABASE_URL: {error.diag.message_primary}. "
-            "Grant this user CREATE on the database and on its public schema."
-        ) from None
-    finally:
-        await conn.execute("select pg_advisory_unlock(%s, %s)", lock)
+@contextlib.asynccontextmanager
+async def alone(conn: Connection, url: str) -> AsyncIterator[None]:
+    """Wait until `conn` may change the tables, and keep other replicas from doing so meanwhile.
+
+    The lock is held by a transaction on a second connection, because LangGraph's set-up cannot
+    run inside one and a pooler would lose a session's lock.
+    """
+    # Polled, and without parameters: a transaction that waits, or that keeps a statement open,
+    # would deadlock with LangGraph's CREATE INDEX CONCURRENTLY.
+    lock = f"select pg_try_advisory_xact_lock({LOCK_SPACE}, {MIGRATION_LOCK})".encode()
+    async with await connect(url) as holder:
+        while True:
+            await holder.execute("begin; set local idle_in_transaction_session_timeout = 0")
+            if await (await holder.execute(lock)).fetchone() == (True,):
+                break
+            await holder.rollback()
+            await asyncio.sleep(0.1)
+        if _LEASES in await pending(conn):
+            await _wait_for_older_replicas(conn)
+        try:
+            yield
+        except psycopg.errors.InsufficientPrivilege as error:
+            raise SetupError(
+                f"DATABASE_URL: {error.diag.message_primary}. "
+                "Grant this user CREATE on the database and on its public schema."
+            ) from None
 
 
-async def apply(conn: Connection, name: str, script: str) -> None:
-    """Run a script unless one of this name has run."""
-    async with conn.transaction():
-        if not await value(conn, "select to_regclass('sayso.migrations')"):
-            await conn.execute(
-                "create schema if not exists sayso;"
-                "create table sayso.migrations "
-                "(name text primary key, at timestamptz default now())"
+async def _wait_for_older_replicas(conn: Connection) -> None:
+    waited = 0
+    while await value(conn, _REPLICAS_WITHOUT_LEASES):
+        if waited % _REPEAT_NOTICE_AFTER == 0:
+            log.warning(
+                "A replica of an older Sayso is using this database, and the two cannot run "
+                "side by side. Stop it: this one is waiting, and will then migrate and start."
             )
-        record = "insert into sayso.migrations values (%s) on conflict do nothing returning true"
-        if await value(conn, record, [name]):
-            await conn.execute(script.encode())
+        await asyncio.sleep(1)
+        waited += 1
+
+
+async def migrate(conn: Connection) -> None:
+    """Apply Sayso's own migrations."""
+    for name in await pending(conn):
+        async with conn.transaction():
+            await is_new(conn, name)
+            await conn.execute(_scripts()[name].encode())
+
+
+async def is_new(conn: Connection, name: str) -> bool:
+    """Note, in the open transaction, that a step is being taken. False if it was taken before."""
+    if not await value(conn, "select to_regclass('sayso.migrations')"):
+        await conn.execute(
+            "create schema if not exists sayso;"
+            "create table sayso.migrations (name text primary key, at timestamptz default now())"
+        )
+    record = "insert into sayso.migrations values (%s) on conflict do nothing returning true"
+    return bool(await value(conn, record, [name]))

@@ -23,7 +23,7 @@ _TEMPLATE = "sayso_template"
 def sayso_cluster() -> Iterator[Cluster]:
     async def install(url: str) -> None:
         async with first_connection(url) as conn:
-            await install_tables(conn)
+            await install_tables(conn, url)
 
     with throwaway_cluster() as cluster:
         with ThreadPoolExecutor(1) as thread:  # the test's own thread may be running a loop

@@ -1,14 +1,24 @@
-import pytest
-from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
+import contextlib
 
-from sayso_bot.store.database import connect
+import pytest
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+
+from sayso_bot.engines.hosted.tables import FencedSaver
+from sayso_bot.store.database import Address
+from sayso_bot.store.fence import Fence, GraphTables
 
 THREAD = "t"
 ON = {"configurable": {"thread_id": THREAD}}
 
 
 @pytest.fixture
-async def saver(sayso_database):
-    """LangGraph's own, with nothing of Sayso's in it."""
-    async with await connect(sayso_database) as conn:
-        yield AsyncPostgresSaver(conn)
+def tables(sayso_database):
+    address = Address(sayso_database, behind_pooler=False)
+    with contextlib.closing(GraphTables(address, "public")) as tables:
+        yield tables
+
+
+@pytest.fixture
+def saver(tables):
+    """LangGraph's own saver on Sayso's connections, with no lease and no guard."""
+    return FencedSaver(Fence(tables, None), JsonPlusSerializer())

@@ -15,6 +15,7 @@ from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, Send, interrupt
 
 from sayso_bot.engines.hosted import internals
+from sayso_bot.engines.hosted.tables import FencedStore
 from sayso_bot.rules.question import Pause, Task
 from tests.engines.hosted.conftest import ON, THREAD
 from tests.graphs.samples import State, agents, chain, failing, fan
@@ -100,7 +101,7 @@ async def test_the_tables_show_whether_an_answer_was_taken(saver, then):
 
     await asyncio.gather(graph.ainvoke(Command(resume={asked.id: 1}), ON), return_exceptions=True)
     if "lost" in then:
-        await saver.conn.execute("delete from checkpoint_writes")
+        await saver.fence.rows("delete from checkpoint_writes returning 1", None)
     assert await internals.was_answered(saver, THREAD, pause)
 
 
@@ -139,7 +140,7 @@ async def test_the_call_stack_shows_which_graph_is_loading(saver):
 
     child = chain(inner=lambda state: {}).compile(interrupt_before=["inner"])
     builder = chain(outer=lambda state: child.invoke(state))
-    graph = builder.compile(Watching(saver.conn), interrupt_after=["outer"])
+    graph = builder.compile(Watching(saver.fence, saver.serde), interrupt_after=["outer"])
     await graph.ainvoke({}, ON)
     await graph.aget_state(ON)
     root, nested, only_reading = seen
@@ -157,7 +158,7 @@ async def test_memory_shows_an_answer_that_a_node_read_before_it_left_for_its_pa
             return await super().aget_tuple(config)
 
     child = chain(leave=lambda state: interrupt("a") and Command(graph=Command.PARENT, goto=[]))
-    graph, asked = await paused(chain(child=child.compile()), Watching(saver.conn))
+    graph, asked = await paused(chain(child=child.compile()), Watching(saver.fence, saver.serde))
     inner, _ = await internals.holders(saver, THREAD)
     await graph.ainvoke(Command(resume={asked.id: "yes"}), ON)
     assert [loading.answers_read(inner.task.id) for loading in seen] == [0, 0, 0, 1]
@@ -188,17 +189,11 @@ async def test_sync_durability_works_beside_a_subgraph_without_checkpoints(saver
     assert (await graph.ainvoke({}, ON, durability="sync"))["amount"] == 1
 
 
-async def test_a_runs_store_keeps_a_task_only_between_its_first_use_and_its_close(saver):
-    before = asyncio.all_tasks()
-    store = internals.RunStore(saver.conn)
-    assert asyncio.all_tasks() == before
+async def test_the_store_gives_a_namespace_in_the_order_written(saver):
     for key in "ba":
-        await store.aput(("one", "two"), key, {"key": key})
+        await FencedStore(saver.fence).aput(("one", "two"), key, {"key": key})
     stored = await internals.stored_under(saver, ("one", "two"))
     assert list(stored.items()) == [("b", {"key": "b"}), ("a", {"key": "a"})]
-    [background] = asyncio.all_tasks() - before
-    store.close()
-    await asyncio.wait([background])
 
 
 def test_the_allow_list_is_asked_about_each_type_and_schemas_declare_theirs():

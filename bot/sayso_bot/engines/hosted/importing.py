@@ -1,5 +1,6 @@
 """Importing `module:attr` and `./file.py:attr`."""
 
+import ast
 import hashlib
 import importlib
 import importlib.util
@@ -62,7 +63,9 @@ def _from_file(folder: Path, source: str) -> ModuleType:
     if not path.is_file():
         raise SetupError(f"{source} does not exist. The path is relative to {folder}.")
     root, parts = path.parent, [] if path.stem == "__init__" else [path.stem]
-    while (root / "__init__.py").is_file():
+    # A relative import shows that the folders above are packages too, even without __init__.py.
+    depth = _deepest_relative_import(path) + len(parts)
+    while (root / "__init__.py").is_file() or (len(parts) < depth and root.name):
         root, parts = root.parent, [root.name, *parts]
     _search_in(root)
     name = ".".join(parts)
@@ -81,6 +84,11 @@ def _from_file(folder: Path, source: str) -> ModuleType:
             del sys.modules[name]
             raise
     return sys.modules[name]
+
+
+def _deepest_relative_import(path: Path) -> int:
+    nodes = ast.walk(ast.parse(path.read_bytes(), path))
+    return max((node.level for node in nodes if isinstance(node, ast.ImportFrom)), default=0)
 
 
 def _origin(name: str) -> Path | None:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Container, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -10,6 +10,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.tools import BaseTool
 from langgraph._internal._constants import (
     CONFIG_KEY_STRICT_RESUME,
+    ERROR,
     ERROR_SOURCE_NODE,
     INTERRUPT,
     NULL_TASK_ID,
@@ -20,18 +21,16 @@ from langgraph._internal._serde import build_serde_allowlist
 from langgraph._internal._typing import MISSING
 from langgraph.channels.base import BaseChannel
 from langgraph.checkpoint.base import CheckpointTuple
-from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.checkpoint.serde.jsonplus import _create_msgpack_ext_hook
 from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from langgraph.pregel._loop import PregelLoop
 from langgraph.pregel._task_status import CONTROL_WRITES
-from langgraph.store.postgres.aio import AsyncPostgresStore
 from langgraph.types import Interrupt, Send, _interrupt_id
 from langgraph_sdk.runtime import _ExecutionRuntime, _ReadRuntime
 
+from sayso_bot.engines.hosted.tables import FencedSaver
 from sayso_bot.rules.question import Pause, Task
-from sayso_bot.store.database import rows
 
 Graph = Pregel[Any, Any, Any, Any]
 Writes = Iterable[tuple[str, Any]]  # channel, value
@@ -50,19 +49,6 @@ class _NothingToSave:
 # With durability "sync", LangGraph waits for this attribute after each step, but never sets it
 # in a subgraph compiled with checkpointer=False.
 PregelLoop._put_checkpoint_fut = _NothingToSave()  # type: ignore[assignment]
-
-
-class RunStore(AsyncPostgresStore):
-    """Its background task starts at first use, which most runs never make, and can be ended."""
-
-    def _ensure_task(self) -> None:
-        if hasattr(self, "conn"):  # not yet, in the constructor
-            super()._ensure_task()
-
-    def close(self) -> None:
-        self.conn = cast(Any, None)
-        if self._task:
-            self._task.cancel()
 
 
 @dataclass(frozen=True)
@@ -84,17 +70,28 @@ def has_output(writes: Writes) -> bool:
     return any(channel not in CONTROL_WRITES for channel, _ in writes)
 
 
+def without_output_of_failure(writes: Sequence[tuple[str, Any]]) -> Sequence[tuple[str, Any]]:
+    """Drop the output of a task that failed after its node returned, as when its edge raises.
+
+    LangGraph would take that task for finished, so a retry would skip where the edge leads.
+    """
+    if all(channel != ERROR for channel, _ in writes):
+        return writes
+    return [(channel, value) for channel, value in writes if channel in CONTROL_WRITES]
+
+
 def writes_of(saved: CheckpointTuple, task_id: str) -> list[tuple[str, Any]]:
     return [(channel, v) for task, channel, v in saved.pending_writes or () if task == task_id]
 
 
 def asked_by_handler(
-    saved: CheckpointTuple, task_id: str, listed: Container[str]
+    saved: CheckpointTuple, task_id: str, listed: Iterable[str]
 ) -> list[Interrupt]:
     """What a failed task's error handler asks. The state lists neither the handler nor this."""
     if ERROR_SOURCE_NODE not in dict(writes_of(saved, task_id)):
         return []
-    unlisted = (w for w in saved.pending_writes or () if w[0] not in listed)
+    known = set(listed)
+    unlisted = (w for w in saved.pending_writes or () if w[0] not in known)
     return [asked for _, channel, value in unlisted if channel == INTERRUPT for asked in value]
 
 
@@ -162,7 +159,7 @@ def graph_that_is_loading() -> Loading | None:
     return None
 
 
-async def holders(saver: AsyncPostgresSaver, thread_id: str) -> list[Holder]:
+async def holders(saver: FencedSaver, thread_id: str) -> list[Holder]:
     """Those on the latest checkpoint of each namespace, innermost first."""
     sql = """select w.checkpoint_ns, w.checkpoint_id, w.task_id, w.task_path, w.type, w.blob,
             r.type, r.blob, exists (select from checkpoint_writes o
@@ -187,11 +184,11 @@ async def holders(saver: AsyncPostgresSaver, thread_id: str) -> list[Holder]:
             answers=len(load(row[6:8])) if row[6] else 0,
             finished=row[8],
         )
-        for row in await _query(saver, sql, {"thread": thread_id, **names})
+        for row in await saver.fence.rows(sql, {"thread": thread_id, **names})
     ]
 
 
-async def node_of(saver: AsyncPostgresSaver, thread_id: str, holder: Holder) -> tuple[str, bool]:
+async def node_of(saver: FencedSaver, thread_id: str, holder: Holder) -> tuple[str, bool]:
     """The holder's node, and whether the holder is that node, not its @task or error handler."""
     path, handler, _ = holder.path.partition(", node_error_handler")
     direct = not (handler or path.startswith("~__pregel_push, ~"))
@@ -203,7 +200,7 @@ async def node_of(saver: AsyncPostgresSaver, thread_id: str, holder: Holder) -> 
     return sends_in(saved)[int(sent[1])].node, direct
 
 
-async def calls_sharing(saver: AsyncPostgresSaver, thread_id: str, task: Task, node: Any) -> int:
+async def calls_sharing(saver: FencedSaver, thread_id: str, task: Task, node: Any) -> int:
     """How many tool calls run side by side in this task, if `node` is a ToolNode."""
     if not isinstance(node, ToolNode):
         return 0
@@ -215,7 +212,7 @@ async def calls_sharing(saver: AsyncPostgresSaver, thread_id: str, task: Task, n
     return next((len(m.tool_calls) for m in messages if isinstance(m, AIMessage)), 0)
 
 
-async def was_answered(saver: AsyncPostgresSaver, thread_id: str, pause: Pause) -> bool:
+async def was_answered(saver: FencedSaver, thread_id: str, pause: Pause) -> bool:
     """From the checkpoint tables alone, whichever of a run's writes a crash let through."""
     for task in pause.tasks:
         saved = await saver.aget_tuple(at(thread_id, task))
@@ -229,22 +226,19 @@ async def was_answered(saver: AsyncPostgresSaver, thread_id: str, pause: Pause) 
     return False
 
 
-async def children(saver: AsyncPostgresSaver, thread_id: str, of: Task) -> list[dict[str, Any]]:
+async def children(saver: FencedSaver, thread_id: str, of: Task) -> list[dict[str, Any]]:
     """The metadata of the checkpoints that follow this one."""
     sql = """select metadata from checkpoints where thread_id = %(thread)s
         and checkpoint_ns = %(namespace)s and parent_checkpoint_id = %(checkpoint)s"""
-    return [found for (found,) in await _query(saver, sql, {"thread": thread_id, **of._asdict()})]
+    return [
+        found for (found,) in await saver.fence.rows(sql, {"thread": thread_id, **of._asdict()})
+    ]
 
 
-async def stored_under(saver: AsyncPostgresSaver, namespace: Sequence[str]) -> dict[str, Any]:
+async def stored_under(saver: FencedSaver, namespace: Sequence[str]) -> dict[str, Any]:
     """A whole namespace of the store, oldest first. Its own search is paged and slower."""
     sql = "select key, value from store where prefix = %(prefix)s order by created_at, key"
-    return dict(await _query(saver, sql, {"prefix": ".".join(namespace)}))
-
-
-async def _query(saver: AsyncPostgresSaver, sql: Any, params: Mapping[str, Any]) -> list[Any]:
-    async with saver.lock:
-        return await rows(cast(Any, saver.conn), sql, params)
+    return dict(await saver.fence.rows(sql, {"prefix": ".".join(namespace)}))
 
 
 def function_of_tool(tool: BaseTool) -> Any:

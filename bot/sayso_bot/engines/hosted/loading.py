@@ -17,7 +17,7 @@ from sayso_bot.config import GraphConfig
 from sayso_bot.engines.hosted import internals
 from sayso_bot.engines.hosted.importing import describe, import_object
 from sayso_bot.engines.hosted.internals import Graph
-from sayso_bot.engines.hosted.serde import Serde
+from sayso_bot.engines.hosted.serde import Serde, serde_for
 from sayso_bot.rules.errors import SetupError
 
 
@@ -31,7 +31,8 @@ class LoadedGraph:
         with self._blame("graph"):
             source, module = import_object(config.graph, folder)
             self._source = source.compile() if isinstance(source, StateGraph) else source
-        self.serde = Serde(module.partition(".")[0], config.allow_types)
+        self._default_serde = Serde(module.partition(".")[0], config.allow_types)
+        self.needs_invoke = config.invoke  # a run that finds `ainvoke()` refused sets it too
 
     async def prepare(self) -> None:
         """Build it once, and refuse what could not be honoured later."""
@@ -39,8 +40,9 @@ class LoadedGraph:
             runtime = internals.server_runtime(InMemoryStore(), None, running=False)
             async with self.open({"configurable": {}}, runtime) as graph:
                 self.shape = graph
-            self._check_gates()
-        self.serde.learn(self.shape)
+            self._check_breakpoints()
+        self._default_serde.learn(self.shape)
+        self.serde = serde_for(self.shape, self._default_serde)
         for path, node in self.config.nodes.items():
             with self._blame(f"nodes.{path}"):
                 self._check_node(path, node.editable)
@@ -69,7 +71,7 @@ class LoadedGraph:
                 )
             yield made
 
-    def _check_gates(self) -> None:
+    def _check_breakpoints(self) -> None:
         for path, sub in self.shape.get_subgraphs(recurse=True):
             if isinstance(sub, Pregel) and (
                 sub.interrupt_before_nodes or sub.interrupt_after_nodes

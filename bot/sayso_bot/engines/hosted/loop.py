@@ -13,7 +13,7 @@ import uvloop
 T = TypeVar("T")
 P = ParamSpec("P")
 
-_MOST_THREADS = 512  # made on demand; sync nodes and the checkpointer share them
+_MOST_THREADS = 10_000  # made on demand: one for each sync node that runs, or that hangs
 _threads_of_run: ContextVar[set[concurrent.futures.Future[Any]]] = ContextVar("threads_of_run")
 
 

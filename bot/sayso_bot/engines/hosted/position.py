@@ -7,71 +7,75 @@ from typing import Any
 from langgraph.checkpoint.base import CheckpointTuple
 from langgraph.types import Interrupt, PregelTask, StateSnapshot
 
-from sayso._plain import fingerprint
-from sayso_bot.config import GraphConfig, NodeConfig
-from sayso_bot.dialects.base import Raised
-from sayso_bot.engines.hosted import gates, internals
+from sayso_bot.config import GraphConfig
+from sayso_bot.engines.base import Paused
+from sayso_bot.engines.hosted import breakpoints, internals
 from sayso_bot.engines.hosted.internals import Graph, Holder
-from sayso_bot.engines.hosted.saver import RunSaver, node_is_gone
+from sayso_bot.engines.hosted.saver import GuardedSaver, node_is_gone
 from sayso_bot.rules.question import Pause, Task
-
-_DEFAULT_NODE = NodeConfig()
-
-
-@dataclass(frozen=True)
-class Waiting:
-    pause: Pause
-    node: str  # "parent/child" in a subgraph
-    raised: Raised
 
 
 @dataclass
 class Position:
+    """A thread's latest checkpoint, and what follows from it."""
+
     state: StateSnapshot
     head: CheckpointTuple | None  # None when there is no such thread
-    waiting: list[Waiting] = field(default_factory=list)
-    idle: list[str] = field(default_factory=list)  # nodes that can run without anyone's answer
-    broken: str | None = None  # why the thread cannot go on safely
-    stumbled: str | None = None  # a node that raised after its answer, which a caller caught
+    by_key: dict[str, Paused] = field(default_factory=dict)
+    runnable: list[str] = field(default_factory=list)  # nodes that need nobody's answer
+    obstacle: str | None = None  # why the thread cannot go on safely
+    raised_in_retry: str | None = None  # a node that raised after its answer, and was retried
 
-    def find(self, pause: Pause) -> Waiting | None:
-        return next((w for w in self.waiting if w.pause.key == pause.key), None)
+    @property
+    def pauses(self) -> list[Paused]:
+        return list(self.by_key.values())
+
+    @property
+    def at_end(self) -> bool:
+        return bool(self.head) and not self.state.tasks and not self.obstacle
+
+    def find(self, pause: Pause) -> Paused | None:
+        return self.by_key.get(pause.key)
 
 
 async def look(
     graph: Graph,
-    saver: RunSaver,
+    saver: GuardedSaver,
     config: GraphConfig,
-    applied: Collection[str] = (),
+    answered: Collection[str] = (),
     withdrawn: Collection[str] = (),
 ) -> Position:
-    """`applied` and `withdrawn` hold the keys of the pauses that the case has dealt with."""
+    """Find what a thread asks. LangGraph's own list of interrupts also has answered ones.
+
+    `answered` and `withdrawn` hold the keys of the pauses that the case has dealt with.
+    """
     state = await graph.aget_state({"configurable": {"thread_id": saver.thread_id}})
     position = Position(state, saver.last_read)
     if position.head is None:
         return position
     if node := internals.missing_node(graph.nodes, graph.channels, position.head):
-        position.broken = node_is_gone(node)
+        position.obstacle = node_is_gone(node)
         return position
-    finder = _Finder(position, graph, saver, config, applied, withdrawn)
+    finder = _Finder(position, graph, saver, answered, withdrawn)
     for task in state.tasks:
         await finder.visit(task)
     if state.tasks and not state.next:  # every task has finished, and the step was not saved
-        position.idle = [task.name for task in state.tasks]
-    if not state.interrupts and (gate := await gates.gate_at(graph, state, position.head, config)):
-        pause, node, raised = gate
-        if pause.key not in applied:
-            position.waiting, position.idle = [Waiting(pause, node, raised)], []
+        position.runnable = [task.name for task in state.tasks]
+    if not state.interrupts:
+        paused = await breakpoints.pause_at(graph, state, position.head, config)
+        if paused and paused.pause.key not in answered:
+            position.by_key, position.runnable = {paused.pause.key: paused}, []
     return position
 
 
 @dataclass
 class _Finder:
+    """Fills in a position, one task of the root graph at a time."""
+
     position: Position
     graph: Graph
-    saver: RunSaver
-    config: GraphConfig
-    applied: Collection[str]
+    saver: GuardedSaver
+    answered: Collection[str]
     withdrawn: Collection[str]
     _holders: list[Holder] | None = None
 
@@ -82,18 +86,19 @@ class _Finder:
         if internals.has_output(writes):
             return
         root = Task("", head.checkpoint["id"], task.id)
-        listed = {each.id for each in self.position.state.tasks}
+        listed = (each.id for each in self.position.state.tasks)
         found = [
             await self._find(root, task.name, internals.answers_in(writes), interrupt)
             for interrupt in internals.asked_by_handler(head, task.id, listed) or task.interrupts
         ]
-        self.position.waiting += [w for w in found if w and not self.position.find(w.pause)]
+        for paused in filter(None, found):
+            self.position.by_key.setdefault(paused.pause.key, paused)
         if not found or not all(found):
-            self.position.idle.append(task.name)
+            self.position.runnable.append(task.name)
 
-    async def _find(self, root: Task, name: str, answers: int, asked: Interrupt) -> Waiting | None:
-        """None for an interrupt that LangGraph still lists although it has been answered."""
-        if asked.id in self.applied:
+    async def _find(self, root: Task, name: str, answers: int, asked: Interrupt) -> Paused | None:
+        """Return the pause of an interrupt, or None if it has been answered already."""
+        if asked.id in self.answered:
             return None
         tasks, node = [root], name
         number = internals.question_number(root, name, asked.id, answers)
@@ -112,10 +117,10 @@ class _Finder:
             callers = filter(None, internals.caller_of(inner.task.namespace))
             node = "/".join([*(caller.partition(":")[0] for caller in callers), name])
             if any(self._is_failed_attempt(other, inner) for other in self._holders):
-                self.position.stumbled = node
+                self.position.raised_in_retry = node
                 return None
         if number is None and asked.id not in self.withdrawn:
-            self.position.broken = (
+            self.position.obstacle = (
                 f"Node {node} asks from a subgraph that keeps no checkpoints, so no answer could "
                 "ever reach it. Compile that subgraph without checkpointer=False."
             )
@@ -123,29 +128,16 @@ class _Finder:
             return None
         saver, code = self.saver, _code_of(self.graph, node)
         if (calls := await internals.calls_sharing(saver, saver.thread_id, tasks[0], code)) > 1:
-            self.position.broken = (
+            self.position.obstacle = (
                 f"Node {node} runs {calls} tool calls at once, and whichever of them asks first "
                 "would get the answer. Send each call to the node by itself, as create_agent "
                 "does, or bind the tools with parallel_tool_calls=False. Then restart the case."
             )
-        settings = self.config.nodes.get(node, _DEFAULT_NODE)
-        # The node's settings count too: they decide what a button means.
-        seen: list[Any] = [
-            asked.value,
-            asked.response_schema,
-            settings.model_dump(exclude_defaults=True),
-        ]
-        pause = Pause(
-            key=asked.id,
-            checkpoint=root.checkpoint,
-            fingerprint=fingerprint(seen),
-            tasks=tasks,
-            answers=answers,
-        )
+        pause = Pause(key=asked.id, checkpoint=root.checkpoint, tasks=tasks, answers=answers)
         schema = asked.response_schema if isinstance(asked.response_schema, dict) else None
         beside = _code_of(self.graph, "/".join([*node.split("/")[:-1], "tools"]))
         tools = getattr(beside, "tools_by_name", {})
-        return Waiting(pause, node, Raised(asked.value, schema, node, settings, tools))
+        return Paused(pause, node, asked.value, schema, tools)
 
     def _is_failed_attempt(self, other: Holder, asking: Holder) -> bool:
         """A caller's retry starts a subgraph afresh, but a resume goes back to the first attempt.
@@ -154,7 +146,7 @@ class _Finder:
         """
         one, two = other.task.namespace, asking.task.namespace
         same_call = one != two and internals.caller_of(one) == internals.caller_of(two)
-        return same_call and not other.finished and other.interrupt_ids <= set(self.applied)
+        return same_call and not other.finished and other.interrupt_ids <= set(self.answered)
 
 
 def _code_of(graph: Any, path: str) -> Any:

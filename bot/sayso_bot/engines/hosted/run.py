@@ -1,8 +1,11 @@
-"""One run of a case's graph: start it, give it one answer, or carry on after a crash."""
+"""One run of a thread: start it, give it answers, or carry it on after a crash.
+
+docs/architecture.md explains the steps by which an answer is applied once.
+"""
 
 import asyncio
 import logging
-import traceback
+from collections.abc import Sequence
 from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
@@ -12,243 +15,271 @@ from langgraph.types import Command
 from pydantic import ValidationError
 
 from sayso._host import HOST_KEY
-from sayso._plain import plain
-from sayso_bot import dialects
-from sayso_bot.engines.hosted import gates, internals, schemas
+from sayso_bot import logs
+from sayso_bot.engines.base import Answer, AnswerUnfit, Paused, Run, Start, Waits, not_accepted
+from sayso_bot.engines.hosted import breakpoints, internals, schemas
 from sayso_bot.engines.hosted.importing import describe
 from sayso_bot.engines.hosted.internals import Graph
 from sayso_bot.engines.hosted.loading import LoadedGraph
 from sayso_bot.engines.hosted.loop import threads_joined
-from sayso_bot.engines.hosted.position import Position, Waiting, look
-from sayso_bot.engines.hosted.report import report
-from sayso_bot.engines.hosted.saver import RunSaver
-from sayso_bot.rules.case import Case
-from sayso_bot.rules.question import Pause, Question
-from sayso_bot.rules.runs import Outcome
-from sayso_bot.store.database import Connection, Unavailable
+from sayso_bot.engines.hosted.position import Position, look
+from sayso_bot.engines.hosted.saver import GuardedSaver
+from sayso_bot.rules.outcomes import Ended, Failed, Fate, NotSent, Stopped, Taken, Void
+from sayso_bot.store.leases import LeaseLost
 
 log = logging.getLogger(__name__)
 
+Stand = Waits | Ended | Failed | Stopped
+
+_CASE_MARK = "sayso_case"  # in the metadata of each run, and so of each checkpoint that it saves
 _DELETED = "The thread's checkpoints have been deleted. Restart the case to begin again."
 _MOVED = "The thread was changed or answered outside Sayso, so the answer was not used."
+_CODE_CHANGED = "The graph did not take the answer: its code has changed."
 
 
-async def run(
-    loaded: LoadedGraph, conn: Connection, case: Case, control: RunControl, *, only_look: bool
-) -> Outcome:
-    """`case` is as it stood before this run began. `conn` holds its lock."""
-    saver = RunSaver(conn, loaded.serde, case.thread_id)
-    saver.seen = [] if loaded.config.redact else None  # a subgraph's state is in no snapshot
-    this = _Run(loaded, saver, case, control)
-    try:
+class ThreadRun:
+    """Call `go` once. Afterwards `fates`, `position` and `rerouted` say what it came to."""
+
+    def __init__(
+        self, loaded: LoadedGraph, saver: GuardedSaver, run: Run, control: RunControl
+    ) -> None:
+        self._loaded, self._saver, self._run, self._control = loaded, saver, run, control
+        self._graph = self._attached(loaded.shape)
+        self._sent: list[Answer] = []
+        self._invoked = False
+        self.fates: dict[str, Fate] = {}
+        self.position: Position | None = None
+        self.rerouted: dict[str, list[str]] | None = None
+
+    async def go(self) -> Stand:
+        """Do the run. Whatever the graph raises, `sys.exit()` included, becomes a result."""
         try:
             async with threads_joined():
-                await this.go(only_look)
-        except BaseException as error:  # sys.exit() in a node, too
-            if conn.closed:
-                raise Unavailable("the run has lost its lock") from None
-            if (task := asyncio.current_task()) and task.cancelling():
+                return await self._open_and_advance()
+        except BaseException as error:
+            this = asyncio.current_task()
+            if isinstance(error, LeaseLost) or (this and this.cancelling()):
                 raise
-            await this.interrupted_by(error)
-        return await report(this.outcome, this.position, saver, case, loaded.config)
-    finally:
-        async with saver.lock:
-            saver.close()
+            return await self._after_error(error)
 
-
-class _Run:
-    graph: Graph
-
-    def __init__(self, loaded: LoadedGraph, saver: RunSaver, case: Case, control: RunControl):
-        self.loaded, self.saver, self.case, self.control = loaded, saver, case, control
-        self.answers: list[Question] = case.ready
-        self.applied = {q.pause.key for q in case.this_epoch if q.applied}
-        self.outcome = Outcome()
-        self.position: Position | None = None
-        self.sent = False
-
-    async def go(self, only_look: bool) -> None:
-        host, case = self.saver.host, self.case
-        runtime = internals.server_runtime(host.store, case.context, running=True)
-        async with self.loaded.open(self._config(), runtime) as made:
-            store = host.store if made.store is None else made.store
-            self.graph = made.copy({"checkpointer": self.saver, "store": store})
-            # Only an answer that an earlier run set out to give can have been given by us.
-            if self.answers and case.sent == self.answers[0].pause.key:
-                await self._note_if_taken()
-            position = await self._look()
-            if only_look:
-                self.outcome.asks = [] if _at_end(position) else None
-            elif self.answers and not self.outcome.applied:
-                await self._answer(position, self.answers[0].pause)
-            else:
-                await self._carry_on(position)
-
-    async def interrupted_by(self, error: BaseException) -> None:
-        """Find out what the run did before it stopped."""
-        outcome = self.outcome
-        if not isinstance(error, GraphDrained):
-            outcome.error = self.saver.derailed or describe(error)
-            # Without its message, which may hold a secret. The case has the redacted one.
-            frames = "".join(traceback.format_tb(error.__traceback__)[-8:])
-            log.warning("the graph raised %s", type(error).__name__, extra={"traceback": frames})
-        if not hasattr(self, "graph"):
-            return
-        try:
-            # Not `answer_taken` alone: the write that set it may be the one that failed.
-            if self.sent and (self.saver.answer_taken or not self.saver.derailed):
-                await self._note_if_taken()
-            position = await self._look()
-        except Exception as unreadable:
-            outcome.error = outcome.error or describe(unreadable)
-            return
-        if self.sent and not outcome.applied:
-            if self.saver.derailed:
-                outcome.void = self.saver.derailed
-            elif isinstance(error, ValidationError) and is_invalid_resume(error):
-                outcome.error = None
-                self._void(position, _not_accepted(error))
-
-    async def _answer(self, position: Position, pause: Pause) -> None:
-        waiting = position.find(pause)
-        if waiting is None or waiting.pause.answers != pause.answers:
-            self._void(position, _DELETED if position.head is None else position.broken or _MOVED)
-        elif waiting.pause.fingerprint != pause.fingerprint:
-            self._void(position, "The question changed after it was shown, so it is asked anew.")
-        elif pause.gated:
-            await self._pass_gate(position, waiting)
-        else:
-            await self._resume(position, waiting)
-
-    async def _resume(self, position: Position, waiting: Waiting) -> None:
-        try:
-            resume = {waiting.pause.key: dialects.answer(waiting.raised, self.answers)}
-        except ValidationError as error:
-            self._void(position, _not_accepted(error))
-            return
-        self.saver.expect(waiting.pause, resume)
-        self.sent = True
-        # The saver can hold back only a run that waits for it, so this step is always "sync".
-        alone = self.loaded.config.durability != "sync"
-        await self._invoke(Command(resume=resume), internals.STRICT_RESUME, one_step=alone)
-        if self.saver.answer_taken:  # the run has returned, so that write is stored
-            self._note_applied(waiting.pause)
-        else:
-            await self._note_if_taken()
-        position = await self._look()
-        stepped = position.head and position.head.checkpoint["id"] != waiting.pause.checkpoint
-        if self.outcome.applied and alone and stepped:
-            await self._carry_on(position)
-        elif self.outcome.applied:
-            self._settle(position)
-        elif position.find(waiting.pause):
-            self._stalled(waiting.node)
-            self.outcome.void = self.outcome.error
-        else:  # a clean return proves nothing
-            self._void(position, "The graph did not take the answer: its code has changed.")
-
-    async def _pass_gate(self, position: Position, waiting: Waiting) -> None:
-        pause = waiting.pause
-        if edits := dialects.answer(waiting.raised, self.answers):
+    async def _open_and_advance(self) -> Stand:
+        if self._run.only_look:
+            await self._note_taken([answer for answer in self._run.answers if answer.maybe_sent])
+            return Ended() if (await self._look()).at_end else Stopped()
+        context = self._run.thread.context
+        runtime = internals.server_runtime(self._saver.host.store, context, running=True)
+        async with self._loaded.open(self._config(), runtime) as made:
+            self._graph = self._attached(made)
+            blocking = self._loaded.needs_invoke
             try:
-                await gates.edit(self.graph, position.state, pause, edits)
-            except ValidationError as error:
-                self._void(position, _not_accepted(error))
-                return
-        self._note_applied(pause)
-        await self._carry_on(await self._look())
+                return await self._advance()
+            except NotImplementedError as error:
+                # LangChain's middleware that has only sync hooks says so by naming the async one.
+                if blocking or "awrap_" not in str(error):
+                    raise
+                self._loaded.needs_invoke = True
+                return await self._advance()
 
-    async def _carry_on(self, position: Position) -> None:
-        case = self.case
-        self.outcome.rerouted = gates.rerouted(position.state) if self.outcome.applied else None
-        if position.head is None and not (case.adopted or case.this_epoch):
-            await self._invoke(schemas.typed_input(self.graph, case.input))
-        elif position.head and not (case.begun or case.adopted):
-            self.outcome.retryable, self.position = False, None
-            self.outcome.error = (
-                f"The checkpointer already holds a thread {case.thread_id} that is not this case's."
-            )
-            return
-        elif position.idle and not position.broken:
+    async def _advance(self) -> Stand:
+        answers = self._run.answers
+        # Only an answer that Sayso has set out to give can have been given by Sayso.
+        await self._note_taken([a for a in answers if a.maybe_sent or a in self._sent])
+        position = await self._look()
+        if answers and not self._taken:
+            return await self._answer(position, answers[0])
+        return await self._carry_on(position)
+
+    async def _answer(self, position: Position, answer: Answer) -> Stand:
+        """Give the oldest answer, together with any others that can safely go with it."""
+        try:
+            paused, value = self._resume_value(position, answer)
+        except AnswerUnfit as unfit:
+            return self._void([answer], position, str(unfit))
+        if paused.pause.gated:
+            return await self._pass_breakpoint(position, answer, value)
+        self._sent, resume = [answer], {answer.pause.key: value}
+        callers = {answer.pause.tasks[-1]}
+        # A typed answer goes alone, because one that is refused would stop the others halfway.
+        for other in self._run.answers[1:] if paused.schema is None else ():
+            try:
+                beside, value = self._resume_value(position, other)
+            except AnswerUnfit:
+                continue
+            if beside.schema is None and beside.pause.tasks[-1] not in callers:
+                callers.add(beside.pause.tasks[-1])
+                self._sent.append(other)
+                resume[other.pause.key] = value
+        return await self._resume(paused, resume)
+
+    def _resume_value(self, position: Position, answer: Answer) -> tuple[Paused, Any]:
+        """Check that the thread still asks what was answered, and make the value to send."""
+        paused = position.find(answer.pause)
+        if paused is None or paused.pause.answers != answer.pause.answers:
+            raise AnswerUnfit(_DELETED if position.head is None else position.obstacle or _MOVED)
+        return paused, answer.resume(paused)
+
+    async def _resume(self, first: Paused, resume: dict[str, Any]) -> Stand:
+        self.fates |= dict.fromkeys(resume, NotSent())
+        self._saver.expect_answers([answer.pause for answer in self._sent], resume)
+        # The saver can hold back only a run that waits for it, so this step is always "sync".
+        one_step = self._loaded.config.durability != "sync"
+        await self._invoke(Command(resume=resume), internals.STRICT_RESUME, one_step=one_step)
+        # The run has returned, so the writes in which the saver saw an answer are stored.
+        self.fates |= dict.fromkeys(self._saver.taken, Taken())
+        await self._note_taken(self._untaken)
+        position = await self._look()
+        if untaken := self._untaken:  # a clean return proves nothing
+            if not (paused := position.find(untaken[0].pause)):
+                return self._void(untaken, position, _CODE_CHANGED)
+            stalled = _stalled(paused.node)
+            self.fates[paused.pause.key] = Void(stalled.error)
+            return stalled
+        stepped = position.head and position.head.checkpoint["id"] != first.pause.checkpoint
+        return await self._carry_on(position) if one_step and stepped else _stand(position)
+
+    async def _pass_breakpoint(self, position: Position, answer: Answer, edits: Any) -> Stand:
+        self.fates[answer.pause.key] = NotSent()
+        if edits:
+            try:
+                await breakpoints.edit(self._graph, position.state, answer.pause, edits)
+            except ValidationError as error:
+                return self._void([answer], position, not_accepted(error))
+        self.fates[answer.pause.key] = Taken()
+        return await self._carry_on(await self._look())
+
+    async def _carry_on(self, position: Position) -> Stand:
+        """Run what needs no answer: the case's input, or the steps that are left."""
+        start = self._run.start
+        self.rerouted = breakpoints.rerouted(position.state) if self._taken else None
+        if start and self._lacks_input(position, start):
+            await self._invoke(schemas.typed_input(self._graph, start.input))
+        elif start and not (start.maybe_sent or self._invoked):
+            self.position = None  # its state is not ours to show
+            thread = self._run.thread.id
+            error = f"The checkpointer already holds a thread {thread} that is not this case's."
+            return Failed(error, retryable=False)
+        elif position.runnable and not position.obstacle:
             await self._invoke(None)
         else:
-            self._settle(position)
-            return
-        self._settle(await self._look())
+            return _stand(position)
+        return _stand(await self._look())
 
-    def _settle(self, position: Position) -> None:
-        """The graph has gone as far as it can by itself."""
-        if position.head is None or position.broken:
-            self.outcome.error = position.broken or _DELETED
-        elif position.stumbled:
-            self.outcome.error = (
-                f"Node {position.stumbled} raised after its answer, and its caller began the "
-                "subgraph again. Retry carries on with that answer."
+    def _lacks_input(self, position: Position, start: Start) -> bool:
+        if position.head is None:
+            return True
+        last_writer = position.head.metadata.get(_CASE_MARK)
+        return start.next_turn and last_writer != self._run.thread.case_id
+
+    async def _after_error(self, error: BaseException) -> Stand:
+        """Find out what the run did before it stopped."""
+        stand: Stand = Stopped()
+        refusal = self._saver.refusal
+        if not isinstance(error, GraphDrained):
+            stand = Failed(refusal or describe(error))
+            logs.unexpected(log, "the graph", error, level=logging.WARNING)
+        try:
+            # Ask the tables, since the write in which the saver saw an answer may have failed.
+            taken = self._saver.taken
+            await self._note_taken(
+                [a for a in self._untaken if a.pause.key in taken or not refusal]
             )
-        elif position.idle:
-            self._stalled(position.idle[0])
-        else:
-            self.outcome.asks = []  # the report fills it in, redacted
+            position = await self._look()
+        except LeaseLost:
+            raise
+        except Exception as unreadable:
+            return stand if isinstance(stand, Failed) else Failed(describe(unreadable))
+        if refusal:
+            self.fates |= {answer.pause.key: Void(refusal) for answer in self._untaken}
+        elif self._untaken and isinstance(error, ValidationError) and is_invalid_resume(error):
+            return self._void(self._untaken, position, not_accepted(error))
+        return stand
 
-    def _stalled(self, node: str) -> None:
-        self.outcome.retryable = False  # a retry might walk through whatever stopped it
-        self.outcome.error = (
-            f"Node {node} stopped without asking anything new, most likely at a static "
-            "breakpoint in a subgraph that it calls. Call interrupt() there instead."
-        )
+    def _void(self, answers: Sequence[Answer], position: Position, reason: str) -> Stand:
+        """Give these answers up. The case then asks what the thread asks now, or fails."""
+        self.fates |= {answer.pause.key: Void(reason) for answer in answers}
+        if position.pauses and not position.obstacle:
+            return Waits(position.pauses)
+        if reason == _MOVED:
+            return Failed(f"{reason} It asks nothing now. Retry carries on from where it is.")
+        return Failed(reason)
 
-    def _void(self, position: Position, reason: str) -> None:
-        """Nothing runs on the old answer: ask what the thread asks now, or fail."""
-        self.outcome.void = reason
-        if position.waiting and not position.broken:
-            self.outcome.asks = []
-        elif reason == _MOVED:
-            self.outcome.error = f"{reason} It asks nothing now. Retry carries on from where it is."
-        else:
-            self.outcome.error = reason
+    @property
+    def _taken(self) -> set[str]:
+        return {key for key, fate in self.fates.items() if isinstance(fate, Taken)}
 
-    async def _note_if_taken(self) -> None:
-        """From the tables alone."""
-        pause, saver = self.answers[0].pause, self.saver
-        if pause.gated:
-            taken = await gates.was_passed(saver, pause, edited=bool(self.answers[0].edits))
-        else:
-            taken = await internals.was_answered(saver, saver.thread_id, pause)
-        if taken:
-            self._note_applied(pause)
+    @property
+    def _untaken(self) -> list[Answer]:
+        taken = self._taken
+        return [answer for answer in self._sent if answer.pause.key not in taken]
 
-    def _note_applied(self, pause: Pause) -> None:
-        self.outcome.applied = True
-        self.applied.add(pause.key)
+    async def _note_taken(self, answers: Sequence[Answer]) -> None:
+        """Read from the checkpoint tables alone which of these answers the thread has taken."""
+        for answer in answers:
+            pause = answer.pause
+            if pause.gated:
+                taken = await breakpoints.was_passed(self._saver, pause, edited=answer.edits_state)
+            else:
+                taken = await internals.was_answered(self._saver, self._saver.thread_id, pause)
+            self.fates[pause.key] = Taken() if taken else NotSent()
 
     async def _look(self) -> Position:
-        withdrawn = {q.pause.key for q in self.case.this_epoch if q.status == "withdrawn"}
+        thread = self._run.thread
+        answered = thread.answered | self._taken
         self.position = await look(
-            self.graph, self.saver, self.loaded.config, self.applied, withdrawn
+            self._graph, self._saver, self._loaded.config, answered, thread.withdrawn
         )
         return self.position
 
     async def _invoke(
         self, value: Any, extra: dict[str, Any] | None = None, *, one_step: bool = False
     ) -> None:
-        self.position = None
-        await self.graph.ainvoke(
-            value,
-            self._config(extra),
-            context=schemas.typed_context(self.graph, self.case.context),
-            durability="sync" if one_step else self.loaded.config.durability,
-            interrupt_after="*" if one_step else None,
-            control=self.control,
-        )
+        self.position, self._invoked = None, True
+        options: dict[str, Any] = {
+            "context": schemas.typed_context(self._graph, self._run.thread.context),
+            "durability": "sync" if one_step else self._loaded.config.durability,
+            "interrupt_after": "*" if one_step else None,
+            "control": self._control,
+        }
+        self._saver.expect_run()
+        if self._loaded.needs_invoke:
+            config = self._config(extra)
+            await asyncio.to_thread(lambda: self._graph.invoke(value, config, **options))
+        else:
+            await self._graph.ainvoke(value, self._config(extra), **options)
+        self._saver.check_follow_ups()
+
+    def _attached(self, graph: Graph) -> Graph:
+        store = self._saver.host.store if graph.store is None else graph.store
+        return graph.copy({"checkpointer": self._saver, "store": store})
 
     def _config(self, extra: dict[str, Any] | None = None) -> RunnableConfig:
-        own = {"thread_id": self.case.thread_id, HOST_KEY: self.saver.host}
-        return cast(RunnableConfig, {"configurable": {**own, **(extra or {})}})
+        thread, name = self._run.thread, self._loaded.name
+        own = {"thread_id": thread.id, HOST_KEY: self._saver.host}
+        config = {
+            "configurable": {**thread.configurable, **own, **(extra or {})},
+            "metadata": {_CASE_MARK: thread.case_id, "sayso_graph": name},
+            "tags": ["sayso", f"sayso:graph:{name}", f"sayso:case:{thread.case_id}"],
+        }
+        return cast(RunnableConfig, config)
 
 
-def _at_end(position: Position) -> bool:
-    return bool(position.head) and not position.state.tasks and not position.broken
+def _stand(position: Position) -> Stand:
+    """Say where a thread stands that has gone as far as it can by itself."""
+    if position.head is None or position.obstacle:
+        return Failed(position.obstacle or _DELETED)
+    if position.raised_in_retry:
+        return Failed(
+            f"Node {position.raised_in_retry} raised after its answer, and its caller began the "
+            "subgraph again. Retry carries on with that answer."
+        )
+    if position.runnable:
+        return _stalled(position.runnable[0])
+    return Waits(position.pauses) if position.pauses else Ended()
 
 
-def _not_accepted(error: ValidationError) -> str:
-    return f"The graph did not accept the answer: {plain(error.errors()[0]['msg'])}."
+def _stalled(node: str) -> Failed:
+    return Failed(
+        f"Node {node} stopped without asking anything new, most likely at a static "
+        "breakpoint in a subgraph that it calls. Call interrupt() there instead.",
+        retryable=False,  # a retry might walk through whatever stopped it
+    )

@@ -1,41 +1,36 @@
-"""The checkpointer and store of one run, on the connection that holds the case's lock."""
+"""The checkpointer of one run, which sees to it that an answer is taken, and taken once."""
 
-import asyncio
-from collections.abc import Coroutine, Sequence
-from typing import Any, TypeVar, cast
+from collections.abc import Sequence
+from concurrent.futures import Future
+from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import (
-    ChannelVersions,
-    Checkpoint,
-    CheckpointMetadata,
-    CheckpointTuple,
-)
-from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
+from langgraph.checkpoint.base import CheckpointTuple
 from langgraph.checkpoint.serde.base import SerializerProtocol
+from langgraph.store.base import PutOp
 
 from sayso._host import Host, namespace
 from sayso_bot.engines.hosted import internals
-from sayso_bot.engines.hosted.batching import BatchingSaver
+from sayso_bot.engines.hosted.tables import FencedSaver, FencedStore, store_work
 from sayso_bot.rules.question import Pause
-from sayso_bot.store.database import Connection
+from sayso_bot.store.fence import Fence
 
-T = TypeVar("T")
-
-NESTED_BREAKPOINT = (
+_NESTED_BREAKPOINT = (
     "A node calls a subgraph that has a static breakpoint, which cannot be told from a crash. "
     "Call interrupt() in the subgraph's node instead."
 )
+_WENT_PAST = (
+    "The node went on without taking the answer: it no longer asks this question, "
+    "or its error handler swallowed the answer. Nothing after that node was run."
+)
+_UNCHECKED = (
+    "Sayso could not check this graph against its checkpoint, so nothing was saved. "
+    "Install a version of LangGraph that Sayso supports."
+)
 
 
-class Derailed(Exception):
+class UnsafeToGoOn(Exception):
     """The run was about to go past a question without its answer."""
-
-
-async def install(conn: Connection) -> None:
-    """Create or upgrade LangGraph's own tables."""
-    await AsyncPostgresSaver(cast(Any, conn)).setup()
-    await internals.RunStore(cast(Any, conn)).setup()
 
 
 def node_is_gone(node: str) -> str:
@@ -45,118 +40,108 @@ def node_is_gone(node: str) -> str:
     )
 
 
-class RunSaver(BatchingSaver):
-    """LangGraph's saver, watching that an answer is taken, and taken once."""
+class GuardedSaver(FencedSaver):
+    """Refuses to store anything past a pause until the node has taken that pause's answer."""
 
-    def __init__(self, conn: Connection, serde: SerializerProtocol, thread_id: str) -> None:
-        super().__init__(conn, serde)
-        self._store = internals.RunStore(cast(Any, conn))
-        self._store.lock = self.lock  # two locks on one connection would interleave their pipelines
-        self.host = Host(serde, self._store)
+    def __init__(self, fence: Fence, serde: SerializerProtocol, thread_id: str) -> None:
+        super().__init__(fence, serde)
+        self.host = Host(serde, FencedStore(fence))
         self.thread_id = thread_id
         self.last_read: CheckpointTuple | None = None
         self.seen: list[Any] | None = None  # if a list: each value read or written, for redaction
-        self.derailed: str | None = None
-        self.answer_taken = False
-        self._awaited: Pause | None = None
+        self.refusal: str | None = None  # once it is set, nothing more is stored
+        self.taken: set[str] = set()  # the keys of the pauses that took their answer in this run
+        self._awaited: dict[str, Pause] = {}
         self._resume: dict[str, Any] = {}
-        self._running: list[internals.Loading] = []  # those that might take the answer
-        self._queued: set[str] = set()
+        self._graphs: list[internals.Loading] = []  # those that might take an answer
+        self._unchecked = False
+        self._follow_ups: dict[str, Future[Any]] = {}
 
-    def expect(self, pause: Pause, resume: dict[str, Any]) -> None:
-        """Nothing past the pause is saved until the node has taken its answer."""
-        self._awaited, self._resume = pause, resume
+    def expect_run(self) -> None:
+        """Say that a graph is about to run, which may not write until it has been checked."""
+        self._unchecked = True
 
-    def close(self) -> None:
-        """The connection goes on to other cases, so stray tasks of this run must lose it."""
-        self.conn = cast(Any, None)
-        self._store.close()
-        self._running.clear()
+    def expect_answers(self, pauses: Sequence[Pause], resume: dict[str, Any]) -> None:
+        """Say which pauses the run is about to answer. `resume` is the map that LangGraph gets."""
+        self._awaited, self._resume = {pause.key: pause for pause in pauses}, resume
+
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        graph = internals.graph_that_is_loading()
+        return self._checked(graph, super().get_tuple(config))
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         graph = internals.graph_that_is_loading()
-        saved = await self._at_home(super().aget_tuple(config))
-        self.last_read = saved and internals.without_bare_answers(saved)
-        if saved and self.seen is not None:
-            self.seen.append(dict(saved.checkpoint["channel_values"]))
-            self.seen += [{channel: value} for _, channel, value in saved.pending_writes or ()]
-        return self._checked(graph, self.last_read)
+        return self._checked(graph, await super().aget_tuple(config))
 
-    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        return self._checked(internals.graph_that_is_loading(), super().get_tuple(config))
-
-    async def aput_writes(
-        self,
-        config: RunnableConfig,
-        writes: Sequence[tuple[str, Any]],
-        task_id: str,
-        task_path: str = "",
-    ) -> None:
+    def before_writes(
+        self, task_id: str, writes: Sequence[tuple[str, Any]]
+    ) -> Sequence[tuple[str, Any]]:
+        writes = internals.without_output_of_failure(writes)
         if self.seen is not None:
             self.seen += [{channel: value} for channel, value in writes]
-        if (pause := self._awaited) and not self.answer_taken:
+        for pause in list(self._awaited.values()):
             if task_id == pause.tasks[0].id and internals.answers_in(writes) > pause.answers:
-                self._taken()
-            elif internals.has_output(writes) and any(task_id == t.id for t in pause.tasks):
-                self._went_past(pause)
-        await self._at_home(self._before_write())
-        await self._at_home(super().aput_writes(config, writes, task_id, task_path))
+                self._note_taken(pause)
+            elif any(task_id == task.id for task in pause.tasks) and internals.has_output(writes):
+                self._going_past(pause)
+        self._before_any_write()
+        return writes
 
-    async def aput(
-        self,
-        config: RunnableConfig,
-        checkpoint: Checkpoint,
-        metadata: CheckpointMetadata,
-        new_versions: ChannelVersions,
-    ) -> RunnableConfig:
+    def before_checkpoint(self, config: RunnableConfig) -> None:
         # Root only: in a sync subgraph, a checkpoint may overtake the writes that show the answer.
-        if self._awaited and not self.answer_taken and not config["configurable"]["checkpoint_ns"]:
-            self._went_past(self._awaited)
-        await self._at_home(self._before_write())
-        return await self._at_home(super().aput(config, checkpoint, metadata, new_versions))
+        if not config["configurable"]["checkpoint_ns"]:
+            for pause in list(self._awaited.values()):
+                self._going_past(pause)
+        self._before_any_write()
 
-    async def _at_home(self, work: Coroutine[Any, Any, T]) -> T:
-        """On the connection's loop. A sync node may run a subgraph with `asyncio.run`."""
-        if asyncio.get_running_loop() is self.loop:
-            return await work
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self.loop))
-
-    def _taken(self) -> None:
-        self.answer_taken = True
+    def _note_taken(self, pause: Pause) -> None:
+        self.taken.add(pause.key)
+        self._awaited.pop(pause.key, None)
         # If LangGraph prepares the task again, as a caller's retry makes it do, it would give the
         # same answer to the task's next question.
-        self._resume.clear()
+        self._resume.pop(pause.key, None)
 
-    def _went_past(self, pause: Pause) -> None:
-        if any(graph.answers_read(pause.tasks[0].id) > pause.answers for graph in self._running):
-            self._taken()
-        elif not self.derailed:
-            self.derailed = (
-                "The node went on without taking the answer: it no longer asks this question, "
-                "or its error handler swallowed the answer. Nothing after that node was run."
-            )
+    def _going_past(self, pause: Pause) -> None:
+        """Allow it only if the running task shows, in memory, that it has read the answer."""
+        if any(graph.answers_read(pause.tasks[0].id) > pause.answers for graph in self._graphs):
+            self._note_taken(pause)
+        else:
+            self.refusal = self.refusal or _WENT_PAST
 
     def _checked(
         self, graph: internals.Loading | None, saved: CheckpointTuple | None
     ) -> CheckpointTuple | None:
-        """Stops a graph before its first step, if it could walk through a pause."""
-        if graph and self._awaited and not self.answer_taken:
-            self._running.append(graph)
-        if graph and graph.nested_breakpoint:
-            self.derailed = NESTED_BREAKPOINT
-        elif (
-            graph and saved and (node := internals.missing_node(graph.nodes, graph.channels, saved))
-        ):
-            self.derailed = node_is_gone(node)
+        """Hand on what was read, but stop a graph that could walk through a pause."""
+        self.last_read = saved = saved and internals.without_bare_answers(saved)
+        if saved and self.seen is not None:
+            self.seen.append(dict(saved.checkpoint["channel_values"]))
+            self.seen += [{channel: value} for _, channel, value in saved.pending_writes or ()]
+        if graph is None:
+            return saved
+        self._unchecked = False
+        if self._awaited:
+            self._graphs.append(graph)
+        if graph.nested_breakpoint:
+            self.refusal = _NESTED_BREAKPOINT
+        elif saved and (node := internals.missing_node(graph.nodes, graph.channels, saved)):
+            self.refusal = node_is_gone(node)
         else:
             return saved
-        raise Derailed(self.derailed)
+        raise UnsafeToGoOn(self.refusal)
 
-    async def _before_write(self) -> None:
-        if self.derailed:
-            raise Derailed(self.derailed)
-        # A follow-up is stored before the write that says its node has finished.
-        for key in self.host.follow_ups.keys() - self._queued:
-            where = namespace(self.thread_id)
-            await self.host.store.aput(where, key, self.host.follow_ups[key], index=False)
-            self._queued.add(key)
+    def _before_any_write(self) -> None:
+        if self._unchecked:
+            self.refusal = self.refusal or _UNCHECKED
+        if self.refusal:
+            raise UnsafeToGoOn(self.refusal)
+        # The fence keeps calls in order, so a follow-up is stored before the write that says
+        # that its node has finished.
+        for key in self.host.follow_ups.keys() - self._follow_ups.keys():
+            put = PutOp(namespace(self.thread_id), key, self.host.follow_ups[key], index=False)
+            self._follow_ups[key] = self.fence.queue(store_work([put]))
+
+    def check_follow_ups(self) -> None:
+        """Raise the error of any follow-up that could not be stored."""
+        for stored in self._follow_ups.values():
+            if stored.done():
+                stored.result()

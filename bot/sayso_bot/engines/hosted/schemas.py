@@ -8,10 +8,10 @@ from langgraph.channels.base import BaseChannel
 from langgraph.channels.delta import DeltaChannel
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from sayso_bot.dialects.value_types import adapter_for, json_schema
 from sayso_bot.engines.hosted import internals
 from sayso_bot.engines.hosted.internals import Graph
 from sayso_bot.rules.errors import Invalid
+from sayso_bot.rules.value_types import adapter_for, json_schema
 
 REDUCING = BinaryOperatorAggregate, DeltaChannel
 

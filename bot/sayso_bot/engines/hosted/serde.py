@@ -9,6 +9,8 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.pregel import Pregel
 from langgraph.types import Interrupt
@@ -18,6 +20,7 @@ from sayso._plain import plain
 from sayso_bot.engines.hosted import internals
 
 _INSTALLED = {Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")}
+_DEFAULT_FORMATS = ("msgpack", "json", "null", "bytes", "bytearray")
 _HARMLESS = {("pydantic.types", "SecretStr"), ("pydantic.types", "SecretBytes")}
 
 
@@ -91,6 +94,31 @@ class Serde(JsonPlusSerializer):
         # A payload is only ever shown, so one that cannot be stored is stored as it reads.
         shown = [dataclasses.replace(i, value=_storable(plain(i.value))) for i in obj]
         return super().dumps_typed(shown)
+
+
+@dataclasses.dataclass(frozen=True)
+class _OwnSerde(SerializerProtocol):
+    """A graph's own serializer, which can also read what was stored before it was used."""
+
+    own: SerializerProtocol
+    default: Serde
+
+    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
+        return self.own.dumps_typed(obj)
+
+    def loads_typed(self, data: tuple[str, bytes]) -> Any:
+        try:
+            return self.own.loads_typed(data)
+        except Exception:
+            if data[0] not in _DEFAULT_FORMATS:
+                raise
+            return self.default.loads_typed(data)
+
+
+def serde_for(graph: internals.Graph, default: Serde) -> SerializerProtocol:
+    """Keep the serializer that a graph's own checkpointer was given, such as one that encrypts."""
+    own = getattr(graph.checkpointer, "serde", BaseCheckpointSaver.serde)
+    return default if own is BaseCheckpointSaver.serde else _OwnSerde(own, default)
 
 
 def _storable(value: Any) -> Any:

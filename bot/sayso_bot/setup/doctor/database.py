@@ -1,5 +1,6 @@
 """Checks of Postgres, and of the cases and threads in it."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
@@ -7,17 +8,17 @@ from typing import Any
 import psycopg
 
 from sayso_bot.config import GraphConfig
-from sayso_bot.engines.hosted.inspection import inspect_thread
+from sayso_bot.engines.hosted.engine import look_at
 from sayso_bot.engines.hosted.loading import Graphs
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.durations import counted
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.setup.doctor.finding import Finding, some
-from sayso_bot.store import diagnosis, listings, migrate, sections
-from sayso_bot.store.database import Connection, first_connection
+from sayso_bot.store import diagnosis, graph_schema, listings, migrate, sections
+from sayso_bot.store.database import Connection, address_of, first_connection
+from sayso_bot.store.fence import GraphTables
 
 Sections = Mapping[str, GraphConfig]
-_POOLER_FIX = "Point DATABASE_URL at Postgres itself, or at a pooler in session mode."
 _PAGE = 200
 
 
@@ -26,33 +27,24 @@ async def check_database(
 ) -> AsyncIterator[Finding]:
     try:
         async with first_connection(url) as conn:
-            yield Finding("ok", "database", "Postgres answers.")
-            yield (pooler := await _pooler(conn, url))
-            if pooler.level == "fault":  # the other checks' prepared statements would go astray
-                return
+            address, schema = await address_of(conn, url), await graph_schema.find(conn)
+            through = ", through a pooler" if address.behind_pooler else ""
+            yield Finding("ok", "database", f"Postgres answers{through}.")
             pending = await migrate.pending(conn)
             yield await _migrations(conn, pending)
-            if not pending:
-                await sections.check_owner(conn, sandbox=sandbox)
-                for finding in await _waiting_cases(conn, current, graphs):
+            with contextlib.closing(GraphTables(address, schema)) as tables:
+                if not pending:
+                    await sections.check_owner(conn, sandbox=sandbox)
+                    for finding in await _waiting_cases(conn, tables, current, graphs):
+                        yield finding
+                unowned = await diagnosis.unowned_threads(conn, schema)
+                for finding in await _unowned_threads(unowned, tables, current, graphs):
                     yield finding
-            for finding in await _unowned_threads(conn, current, graphs):
-                yield finding
     except SetupError as error:
         yield Finding("fault", "database", str(error))
     except psycopg.Error as error:
         cause = str(error).partition("\n")[0]
         yield Finding("fault", "database", f"{cause}. Check DATABASE_URL and its user's rights.")
-
-
-async def _pooler(conn: Connection, url: str) -> Finding:
-    try:
-        if await diagnosis.keeps_sessions(conn, url):
-            return Finding("ok", "pooler", "Each connection keeps its session, so locks hold.")
-        cause = "A pooler shares sessions between connections, so two workers could run one case."
-    except (TimeoutError, psycopg.OperationalError):
-        cause = "A second connection could not hold a transaction, and Sayso needs several."
-    return Finding("fault", "pooler", f"{cause} {_POOLER_FIX}")
 
 
 async def _migrations(conn: Connection, pending: list[str]) -> Finding:
@@ -64,7 +56,9 @@ async def _migrations(conn: Connection, pending: list[str]) -> Finding:
     return Finding("fault", "migrations", f"DATABASE_URL's user may not create tables. {fix}")
 
 
-async def _waiting_cases(conn: Connection, current: Sections, graphs: Graphs) -> list[Finding]:
+async def _waiting_cases(
+    conn: Connection, tables: GraphTables, current: Sections, graphs: Graphs
+) -> list[Finding]:
     # A case keeps its last config when its section leaves sayso.toml.
     stored = {n: GraphConfig.model_validate(c) for n, c in (await sections.known(conn)).items()}
     known, seen, before = {**stored, **current}, 0, None
@@ -74,36 +68,40 @@ async def _waiting_cases(conn: Connection, current: Sections, graphs: Graphs) ->
         conn, scope, listings.Filters(status="waiting", before=before), _PAGE
     ):
         for _, case, _ in page:
-            if cause := await _obstacle(conn, case, known[case.section], graphs):
+            if cause := await _obstacle(tables, case, known[case.section], graphs):
                 stuck[cause].append(case.id)
         seen, before = seen + len(page), page[-1][0]
     faults = [Finding("fault", "cases", f"{some(ids)}: {cause}") for cause, ids in stuck.items()]
     return faults or [Finding("ok", "cases", f"{counted(seen, 'waiting case')}, none stuck.")]
 
 
-async def _obstacle(conn: Connection, case: Case, section: GraphConfig, graphs: Graphs) -> str:
+async def _obstacle(tables: GraphTables, case: Case, section: GraphConfig, graphs: Graphs) -> str:
     config = section if case.graph == case.section else section.for_follow_up(case.graph)
+    if config.place != "hosted":
+        return ""
     try:
         loaded = await graphs.get(case.section, config)
     except SetupError as error:
         return f"Their graph does not load. Mend it, or cancel them. {error}"
-    live = await inspect_thread(loaded, conn, case.thread_id)
+    live = await look_at(loaded, tables, case.thread_id)
     if not live.exists:
         return "The thread's checkpoints are gone. Restore them, or restart the case."
     gone = (q.node for q in case.open_questions if "/" in q.node and _lacks(loaded.shape, q.node))
     if node := next(gone, None):
         return f"The present code has no node {node}. Bring it back, or restart the case."
-    return live.broken or ""
+    return live.obstacle or ""
 
 
-async def _unowned_threads(conn: Connection, current: Sections, graphs: Graphs) -> list[Finding]:
+async def _unowned_threads(
+    unowned: list[tuple[str, bool]], tables: GraphTables, current: Sections, graphs: Graphs
+) -> list[Finding]:
     loaded = [g for name, section in current.items() if (g := graphs.ready(name, section))]
     ours: dict[str, list[str]] = defaultdict(list)
     foreign = []
-    for thread_id, interrupted in await diagnosis.unowned_threads(conn):
+    for thread_id, interrupted in unowned:
         for graph in loaded:
-            live = await inspect_thread(graph, conn, thread_id)
-            if live.asks and not live.broken:
+            live = await look_at(graph, tables, thread_id)
+            if live.pauses and not live.obstacle:
                 ours[graph.name].append(thread_id)
                 break
         else:

@@ -119,7 +119,7 @@ def _position(found: Inspection) -> list[Block]:
     if live and not live.exists:
         return [*lines, labelled("Position", "no checkpoint")]
     if live:
-        place = live.broken or (f"at {', '.join(live.next)}" if live.next else "at its end")
+        place = live.obstacle or (f"at {', '.join(live.next)}" if live.next else "at its end")
         lines.append(labelled("Position", clip(place, 300)))
     return [
         *lines,

@@ -8,22 +8,23 @@ from langgraph.checkpoint.base import CheckpointTuple
 from langgraph.types import Command, Overwrite, StateSnapshot, StateUpdate
 
 from sayso._plain import fingerprint
-from sayso_bot.config import GraphConfig, NodeConfig
-from sayso_bot.dialects.base import Raised
-from sayso_bot.dialects.breakpoint import Breakpoint
-from sayso_bot.dialects.value_types import json_schema, schema_like
+from sayso_bot.config import GraphConfig
+from sayso_bot.engines.base import Paused
 from sayso_bot.engines.hosted import internals, schemas
 from sayso_bot.engines.hosted.internals import Graph
-from sayso_bot.engines.hosted.saver import RunSaver
+from sayso_bot.engines.hosted.saver import GuardedSaver
+from sayso_bot.rules.breakpoints import Breakpoint
 from sayso_bot.rules.question import Pause, Task, Values
+from sayso_bot.rules.value_types import json_schema, schema_like
 
 # On the checkpoint that an approved edit makes, so that the approval survives a crash after it.
 _EDIT_MARK = "sayso_edit"
 
 
-async def gate_at(
+async def pause_at(
     graph: Graph, state: StateSnapshot, head: CheckpointTuple, config: GraphConfig
-) -> tuple[Pause, str, Raised] | None:
+) -> Paused | None:
+    """Return the breakpoint that a thread stands at, unless an approved edit has passed it."""
     coming = _names(state)
     before = _among(coming, graph.interrupt_before_nodes)
     after = []
@@ -46,25 +47,22 @@ async def gate_at(
     pause = Pause(
         key=f"gate:{checkpoint}", checkpoint=checkpoint, fingerprint=fingerprint(gated), gated=gated
     )
-    return (
-        pause,
-        node,
-        Raised(Breakpoint(before, after, values, editable), None, node, NodeConfig()),
-    )
+    return Paused(pause, node, Breakpoint(before, after, values, editable))
 
 
-async def was_passed(saver: RunSaver, pause: Pause, *, edited: bool) -> bool:
-    gate = Task("", pause.checkpoint, "")
-    later = await internals.children(saver, saver.thread_id, gate)
+async def was_passed(saver: GuardedSaver, pause: Pause, *, edited: bool) -> bool:
+    """Read from the checkpoint tables whether the thread has gone on from this breakpoint."""
+    place = Task("", pause.checkpoint, "")
+    later = await internals.children(saver, saver.thread_id, place)
     if edited:  # an edit is first stored as pending writes, which alone change nothing
         return any(_EDIT_MARK in child for child in later)
-    saved = await saver.aget_tuple(internals.at(saver.thread_id, gate))
+    saved = await saver.aget_tuple(internals.at(saver.thread_id, place))
     moved_on = any(child["source"] == "loop" for child in later)
     return moved_on or bool(saved and saved.pending_writes)
 
 
 async def edit(graph: Graph, state: StateSnapshot, pause: Pause, edits: Values) -> None:
-    """Write the edit as the nodes before the gate, so that their edges are followed again."""
+    """Write the edit as the nodes before the breakpoint, so that their edges are followed again."""
     update: dict[str, Any] = {}
     for key, value in edits.items():
         adapter = schemas.state_adapter(graph, key)

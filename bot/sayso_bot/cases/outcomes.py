@@ -1,0 +1,118 @@
+"""Making an engine's result fit to be recorded: pauses become questions, and secrets are masked."""
+
+import dataclasses
+import logging
+
+from sayso._plain import plain
+from sayso_bot import logs
+from sayso_bot.cases import asking
+from sayso_bot.config import GraphConfig
+from sayso_bot.engines.base import Result, Waits
+from sayso_bot.engines.hosted.importing import describe
+from sayso_bot.rules.case import Case, Effect
+from sayso_bot.rules.outcomes import (
+    Asks,
+    Ended,
+    Failed,
+    Fate,
+    Outcome,
+    Stand,
+    Unsure,
+    Void,
+)
+from sayso_bot.rules.question import Prompt
+from sayso_bot.rules.redaction import Redactor, without_credentials
+
+log = logging.getLogger(__name__)
+
+_LONGEST_ERROR = 2000
+
+
+def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
+    """Turn what any engine reports into what `rules.runs.record` takes."""
+    stand = _with_questions(result, config)
+    prompts = [p for asked in stand.asked for p in asked.prompts] if isinstance(stand, Asks) else []
+    effects = result.effects or _effect_in_state(result, config)
+    redact = Redactor(
+        config.redact,
+        case.input,
+        case.context,
+        case.configurable,
+        result.state,
+        result.seen,
+        [[q.prompt.unredacted, q.decision and q.decision.reply] for q in case.this_epoch],
+        [prompt.requested for prompt in prompts],
+        [{effect.name: effect.result} for effect in effects],
+    )
+    for prompt in prompts:
+        _mask_prompt(prompt, redact)
+    if isinstance(stand, Failed):
+        stand = dataclasses.replace(stand, error=_masked_error(stand.error, redact))
+    return Outcome(
+        stand,
+        {key: _masked_fate(fate, redact) for key, fate in result.fates.items()},
+        redact(result.state),
+        _masked_effects(effects, redact),
+        result.follow_ups,
+        result.rerouted,
+    )
+
+
+def _with_questions(result: Result, config: GraphConfig) -> Stand:
+    if not isinstance(result.stand, Waits):
+        return result.stand
+    try:
+        return Asks([asking.ask(paused, config) for paused in result.stand.pauses])
+    except Exception as error:
+        logs.unexpected(log, "reading a question", error, level=logging.WARNING)
+        return Failed(f"The question cannot be read: {describe(error)}")
+
+
+def _effect_in_state(result: Result, config: GraphConfig) -> list[Effect]:
+    """Find what a graph that has ended reports under the key that `executed` names."""
+    state, key = result.state, config.executed
+    if isinstance(result.stand, Ended) and isinstance(state, dict) and key and key in state:
+        return [Effect(name=key, result=state[key])]
+    return []
+
+
+def _masked_effects(effects: list[Effect], redact: Redactor) -> list[Effect]:
+    masked: dict[str, Effect] = {}
+    for effect in effects:
+        name, result = redact(effect.name), redact({effect.name: effect.result})[effect.name]
+        while name in masked:  # the names differed only in a secret
+            name += "′"
+        masked[name] = effect.model_copy(update={"name": name, "result": result})
+    return list(masked.values())
+
+
+def _mask_prompt(prompt: Prompt, redact: Redactor) -> None:
+    real, prompt.requested = prompt.requested, redact(prompt.requested)
+    prompt.title, prompt.note = redact(prompt.title), redact(prompt.note)
+    if prompt.requested != real:
+        prompt.unredacted = real
+    if form := prompt.edit_form:
+        # Nobody can edit what they cannot see whole.
+        form["properties"] = {
+            name: schema
+            for name, schema in form["properties"].items()
+            if not redact.hides(name) and prompt.requested.get(name) == real.get(name)
+        }
+        if not form["properties"] and "approve" in prompt.actions:
+            prompt.edit_form = None
+            prompt.actions.remove("edit")
+
+
+def _masked_fate(fate: Fate, redact: Redactor) -> Fate:
+    match fate:
+        case Void(reason):
+            return Void(_masked_error(reason, redact))
+        case Unsure(known):
+            return Unsure(_masked_error(known, redact))
+    return fate
+
+
+def _masked_error(error: str, redact: Redactor) -> str:
+    text = without_credentials(redact(plain(error)))
+    more = len(text) - _LONGEST_ERROR
+    return text if more <= 0 else f"{text[:_LONGEST_ERROR]}… ({more:,} more characters)"

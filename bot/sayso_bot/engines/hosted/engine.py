@@ -1,0 +1,121 @@
+"""The hosted engine, which runs graphs in Sayso's own process."""
+
+import dataclasses
+from typing import Any
+
+from langgraph.runtime import RunControl
+
+from sayso._host import FOLLOW_UP_PREFIX, effect_facts, effect_prefix, namespace
+from sayso._plain import plain
+from sayso_bot.config import GraphConfig
+from sayso_bot.engines.base import Look, Paused, Result, Run, Start, Waits
+from sayso_bot.engines.hosted import internals, schemas
+from sayso_bot.engines.hosted.loading import Graphs, LoadedGraph
+from sayso_bot.engines.hosted.loop import GraphLoop
+from sayso_bot.engines.hosted.position import look
+from sayso_bot.engines.hosted.run import ThreadRun
+from sayso_bot.engines.hosted.saver import GuardedSaver
+from sayso_bot.engines.hosted.serde import BlockedType
+from sayso_bot.rules import forms
+from sayso_bot.rules.calls import pending_calls
+from sayso_bot.rules.case import Effect
+from sayso_bot.rules.errors import Invalid
+from sayso_bot.store.fence import Fence, GraphTables
+
+
+@dataclasses.dataclass(frozen=True)
+class HostedEngines:
+    """Makes the engine of each hosted graph. They share one event loop and one pool."""
+
+    graphs: Graphs
+    loop: GraphLoop
+    tables: GraphTables
+
+    async def get(self, name: str, config: GraphConfig) -> "HostedEngine":
+        # Loading calls the graph's factory, whose clients may belong to the loop that made them.
+        loaded = self.graphs.ready(name, config)
+        loaded = loaded or await self.loop.run(self.graphs.get(name, config))
+        return HostedEngine(loaded, self.loop, self.tables)
+
+
+class HostedEngine:
+    def __init__(self, loaded: LoadedGraph, loop: GraphLoop, tables: GraphTables) -> None:
+        self._loaded, self._loop, self._tables = loaded, loop, tables
+
+    def check(self, start: Start | None, context: Any) -> None:
+        shape = self._loaded.shape
+        schemas.typed_context(shape, context)
+        if start is None:
+            return
+        if isinstance(start.input, dict):  # LangGraph keeps a state's top-level text in jsonb
+            texts = {f"input.{k}": v for k, v in start.input.items() if isinstance(v, str)}
+            forms.check_storable(texts)
+        typed = schemas.typed_input(shape, start.input)
+        try:
+            self._loaded.serde.dumps_typed(typed)
+        except (TypeError, UnicodeError) as error:
+            message = f"input cannot be stored in a checkpoint: {error}."
+            raise Invalid(message, "bad_input") from None
+
+    async def look(self, thread_id: str) -> Look:
+        return await look_at(self._loaded, self._tables, thread_id)
+
+    async def run(self, run: Run) -> Result:
+        control, fence = RunControl(), Fence(self._tables, run.token)
+        run.drain.add_done_callback(lambda _: control.request_drain())
+        work = self._run(run, fence, control)
+        try:
+            # A look runs no node, so it need not wait for the loop, which a node may be blocking.
+            return await (work if run.only_look else self._loop.run(work))
+        finally:
+            fence.close()
+
+    async def _run(self, run: Run, fence: Fence, control: RunControl) -> Result:
+        saver = GuardedSaver(fence, self._loaded.serde, run.thread.id)
+        saver.seen = [] if self._loaded.config.redact else None  # no snapshot has a subgraph's
+        this = ThreadRun(self._loaded, saver, run, control)
+        stand = await this.go()
+        position = this.position
+        state = plain(position.state.values) if position and position.head else None
+        if isinstance(stand, Waits):
+            stand = Waits([await _with_calls(saver, paused, state) for paused in stand.pauses])
+        stored = {}
+        if run.thread.may_have_effects or saver.host.has_effects or saver.host.follow_ups:
+            stored = await internals.stored_under(saver, namespace(run.thread.id))
+        effects = effect_prefix(saver.host.scope)
+        return Result(
+            stand,
+            this.fates,
+            state,
+            seen=plain(saver.seen),
+            effects=[Effect(**effect_facts(v)) for k, v in stored.items() if k.startswith(effects)],
+            follow_ups={k: item for k, item in stored.items() if k.startswith(FOLLOW_UP_PREFIX)},
+            rerouted=this.rerouted,
+        )
+
+
+async def look_at(loaded: LoadedGraph, tables: GraphTables, thread_id: str) -> Look:
+    """Say where a thread stands, without waiting for the loop that graphs run on."""
+    saver = GuardedSaver(Fence(tables, None), loaded.serde, thread_id)
+    try:
+        position = await look(loaded.shape.copy({"checkpointer": saver}), saver, loaded.config)
+    except BlockedType as error:
+        return Look(exists=True, obstacle=str(error))
+    coming = [paused.node for paused in position.pauses] + position.runnable
+    return Look(
+        exists=position.head is not None,
+        pauses=position.pauses,
+        next=list(dict.fromkeys(coming)),
+        state=plain(position.state.values),
+        obstacle=position.obstacle,
+    )
+
+
+async def _with_calls(saver: GuardedSaver, paused: Paused, state: Any) -> Paused:
+    """Add the tool calls under way in the graph, and in each subgraph down to the one that asks."""
+    lists = [state.get("messages")] if isinstance(state, dict) else []
+    for task in (task for task in paused.pause.tasks if task.namespace):
+        saved = await saver.aget_tuple(internals.at(saver.thread_id, task))
+        lists.append(saved and plain(saved.checkpoint["channel_values"].get("messages")))
+    calls = [call for messages in lists for call in pending_calls(messages)]
+    return dataclasses.replace(paused, calls=calls)

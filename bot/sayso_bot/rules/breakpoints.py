@@ -1,0 +1,15 @@
+"""What a thread shows of a static breakpoint."""
+
+from dataclasses import dataclass
+
+from sayso_bot.rules.question import Schema, Values
+
+
+@dataclass(frozen=True)
+class Breakpoint:
+    """Stands in for the payload, which a breakpoint does not have."""
+
+    before: list[str]
+    after: list[str]
+    state: Values
+    editable: dict[str, Schema]

@@ -1,0 +1,81 @@
+"""The schema that holds Procrastinate's tables.
+
+Jobs are deferred, run and finished through Procrastinate's own API, which names its tables without
+a schema. The SQL here leads it to ours, and serves the sandbox and the tests.
+"""
+
+import contextlib
+from collections.abc import AsyncIterator
+from typing import Any
+
+from sayso_bot.store.database import Connection, Pool, rows, transaction, value
+
+# The table of jobs swings between empty and a burst, so its statistics always mislead. These
+# settings keep a fetch on its indexes. Any job may run twice, so a fetch or an end that Postgres
+# forgets in a crash does no harm, and need not wait for the disk.
+_FOR_WORKERS = """set local search_path = sayso_jobs; set local synchronous_commit = off;
+    set local plan_cache_mode = force_custom_plan; set local enable_seqscan = off;
+    set local enable_bitmapscan = off; set local enable_sort = off; set local jit = off"""
+
+
+class WorkerPool(Pool):
+    """Lends each connection in a transaction that is set up for Procrastinate's workers."""
+
+    @contextlib.asynccontextmanager
+    async def connection(self, timeout: float | None = None) -> AsyncIterator[Connection]:
+        async with super().connection(timeout) as conn, transaction(conn, _FOR_WORKERS):
+            yield conn
+
+
+async def use(conn: Connection) -> None:
+    """Lead Procrastinate to our tables for the rest of the open transaction."""
+    await conn.execute("set local search_path = sayso_jobs")
+
+
+async def create(conn: Connection, script: str) -> None:
+    await conn.execute("create schema if not exists sayso_jobs")
+    await use(conn)
+    await conn.execute(script.encode())
+
+
+async def take_out_altered(conn: Connection) -> list[tuple[Any, ...]]:
+    """Drop the altered schema of Sayso's first release, and return its unfinished jobs.
+
+    Each is a task, its arguments and its key. Runs have become leases, and periodic jobs come
+    again by themselves.
+    """
+    if not await value(conn, "select to_regclass('sayso_jobs.unfinished_by_lock')"):
+        return []
+    sql = """select task_name, args, lock from sayso_jobs.procrastinate_jobs
+        where status::text in ('todo', 'doing') and task_name not in ('advance', 'remind', 'sweep')
+        order by id"""
+    waiting = await rows(conn, sql)
+    await conn.execute("drop schema sayso_jobs cascade")
+    return waiting
+
+
+async def has_live_workers(conn: Connection) -> bool:
+    """Say whether another replica is running."""
+    sql = """select exists (select from sayso_jobs.procrastinate_workers
+        where last_heartbeat > now() - interval '5 s')"""
+    return bool(await value(conn, sql))
+
+
+async def is_idle(conn: Connection, within: float) -> bool:
+    """Say whether no run and no job is under way, or due within these seconds.
+
+    Periodic jobs do not count. It is one query, since a run's end and its jobs commit together.
+    """
+    sql = """select not exists (select from sayso_jobs.procrastinate_jobs
+            where status in ('todo', 'doing') and not args ? 'timestamp'
+              and coalesce(scheduled_at, now()) < now() + make_interval(secs => %(within)s))
+        and not exists (select from sayso.leases
+            where token is not null or until < now() + make_interval(secs => %(within)s))"""
+    return bool(await value(conn, sql, {"within": within}))
+
+
+async def make_all_due(conn: Connection) -> None:
+    """Let the sandbox skip time: whatever waits for a retry is tried now."""
+    sql = "update sayso_jobs.procrastinate_jobs set scheduled_at = null where status = 'todo'"
+    await conn.execute(sql)
+    await conn.execute("update sayso.leases set until = least(until, now()) where token is null")
