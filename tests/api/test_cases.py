@@ -69,7 +69,6 @@ def test_bad_requests_name_their_cause(serve):
         ({"input": {"order": "1", "amuont": 5}}, "input.amuont"),
         ({"input": {"order": "a\x00", "amount": 5}}, "NUL"),
         ({"requester": "dana"}, "requester must be a Slack member id"),
-        ({"thread_id": "t"}, "not both"),
         ({"inptu": {}}, "inptu"),
     ]:
         answer = bot.api("POST", "/api/cases", {**START, **change})

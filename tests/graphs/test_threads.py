@@ -104,11 +104,10 @@ def test_what_cannot_be_adopted_says_why(bot, own):
     assert refusal("two_nodes", "unknown") == (404, "not_found")
     assert refusal("two_nodes", "ended") == (409, "not_paused")
     assert refusal("gated", "user:7", id="T-7") == (409, "not_paused")
-    assert refusal("two_nodes", "user:7", id="T-7", input={}) == (422, "invalid")
-    assert "give an id too" in adopt(bot, "two_nodes", "user:7").json()["message"]
     assert refusal("two_nodes", "user:7", id="T-7") == (201, None)
     assert refusal("two_nodes", "user:7", id="T-7") == (200, None)
     assert refusal("two_nodes", "user:7", id="T-8") == (409, "thread_taken")
+    assert refusal("two_nodes", "user:7", input={}) == (409, "thread_taken")
 
 
 def test_an_adopted_case_restarts_only_with_input_and_on_a_new_thread(bot, own):

@@ -83,7 +83,7 @@ def _run_of(case: Case, config: GraphConfig, token: int, control: Control) -> Ru
     ]
     start = None
     if not (case.adopted or case.this_epoch):
-        start = Start(case.input, maybe_sent=crashed or case.begun)
+        start = Start(case.input, maybe_sent=crashed or case.begun, next_turn=case.joined)
     thread = Thread(
         case.thread_id,
         case.id,
@@ -91,6 +91,9 @@ def _run_of(case: Case, config: GraphConfig, token: int, control: Control) -> Ru
         case.configurable,
         answered=frozenset(q.pause.key for q in case.this_epoch if q.applied),
         withdrawn=frozenset(q.pause.key for q in case.this_epoch if q.status == "withdrawn"),
+        scope=case.scope,
+        is_first_case=case.turn == 1,
+        is_shared=case.adopted or case.joined,
         may_have_effects=bool(crashed or case.executed or case.adopted),
     )
     only_look = case.stop is not None or case.open_runs >= runs.MAX_CRASHES

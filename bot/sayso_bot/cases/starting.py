@@ -1,4 +1,4 @@
-"""Starting a case, or adopting a paused thread as one."""
+"""Starting a case: on a new thread, as a thread's next turn, or by adopting a paused thread."""
 
 import json
 from collections.abc import Collection, Mapping
@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from sayso._plain import fingerprint
+from sayso_bot.cases import threads, work
 from sayso_bot.cases.desk import Desk
-from sayso_bot.engines.base import Engine, Start
+from sayso_bot.engines.base import Engine, Look, Start
 from sayso_bot.rules import forms, ids, lifecycle
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.errors import Conflict, Invalid, NotFound
@@ -31,24 +32,69 @@ async def start(desk: Desk, request: Request, route: str) -> tuple[Case, bool]:
     config = desk.sections[name]
     engine = await desk.engines.get(name, config)
     case = _new_case(desk, request, name)
+    if case.adopted:
+        engine.check(None, request.context)
+    else:
+        check_input(engine, request.input, request.context)
+    if request.thread_id is not None:
+        earlier = await _place_on_thread(desk, engine, case, has_own_id=request.id is not None)
+        if earlier:
+            return earlier, False
+    lifecycle.start(case, config, route)
     try:
-        if case.adopted:
-            engine.check(None, request.context)
-            await _check_thread(desk, engine, case.thread_id)
-        else:
-            check_input(engine, request.input, request.context)
-        lifecycle.start(case, config, route)
         await desk.add(case)
     except Conflict:
-        async with desk.pool.connection() as conn:
-            existing = await cases.load(conn, case.id)
-        if existing is None:
-            raise
-        if existing.request != case.request:
-            message = f"Case {case.id} exists, from another request. Use a new id, or restart it."
-            raise Conflict(message, "exists") from None
-        return existing, False
+        if earlier := await _same_request(desk, case):
+            return earlier, False
+        raise
     return case, True
+
+
+async def _same_request(desk: Desk, case: Case) -> Case | None:
+    """Return the stored case with this one's id, if any. It must come from the same request."""
+    async with desk.pool.connection() as conn:
+        existing = await cases.load(conn, case.id)
+    if existing and existing.request != case.request:
+        message = f"Case {case.id} exists, from another request. Use a new id, or restart it."
+        raise Conflict(message, "exists")
+    return existing
+
+
+async def _place_on_thread(
+    desk: Desk, engine: Engine, case: Case, *, has_own_id: bool
+) -> Case | None:
+    """Make `case` its thread's next, or return the case that this request has started before."""
+    async with desk.pool.connection() as conn:
+        history = await threads.history(conn, case.section, desk.policy(case), case.thread_id)
+    if has_own_id:
+        earlier = await _same_request(desk, case)
+    else:
+        case.id, last = history.next_id, history.last
+        # The same words can be a new turn, but only once the last has ended.
+        may_repeat = case.adopted or history.unfinished
+        earlier = last if may_repeat and last and last.request == case.request else None
+    if earlier and case.adopted and history.unfinished:
+        await desk.enqueue(work.recheck(history.unfinished.id))  # it may have been moved on
+    if earlier and (case.joined or history.unfinished):
+        return earlier
+    history.place_next(case)
+    look = await engine.look(case.thread_id)
+    if case.joined:
+        case.scope = f"case {case.id}" if look.exists or history.count else ""
+        return None
+    if earlier and not _asks_something_new(look, history):
+        return earlier
+    if earlier and has_own_id:
+        message = f"Case {case.id} has ended, and its thread has paused again. Use a new id."
+        raise Conflict(message, "exists")
+    _check_paused(case.thread_id, look)
+    case.scope = look.scope
+    return None
+
+
+def _asks_something_new(look: Look, history: threads.History) -> bool:
+    asked = {question.pause.key for question in history.last.questions} if history.last else set()
+    return any(paused.pause.key not in asked for paused in look.pauses)
 
 
 def check_input(engine: Engine, data: Any, context: Any) -> None:
@@ -68,15 +114,8 @@ def graph_named(names: Collection[str], text: str) -> str:
 
 def _new_case(desk: Desk, request: Request, graph: str) -> Case:
     thread = request.thread_id
-    if thread is not None and request.input is not None:
-        raise Invalid("Give input to start a case, or thread_id to adopt a thread, not both.")
     forms.check_storable({"thread_id": thread})
-    given = request.id if request.id is not None else thread
-    try:
-        case_id = ids.new_case_id(graph) if given is None else ids.case_id(given)
-    except Invalid as error:
-        hint = "" if request.id is not None else " This thread id is not, so give an id too."
-        raise Invalid(error.message + hint, error.code) from None
+    case_id = ids.new_case_id(graph) if request.id is None else ids.case_id(request.id)
     requester = None if request.requester is None else ids.user_id(request.requester, "requester")
     asked_for = [graph, request.input, thread, requester, request.context]
     configurable = _checked_configurable(request.configurable or {})
@@ -87,7 +126,8 @@ def _new_case(desk: Desk, request: Request, graph: str) -> Case:
         graph=graph,
         section=graph,
         thread_id=f"{case_id}:1" if thread is None else thread,
-        adopted=thread is not None,
+        adopted=thread is not None and request.input is None,
+        joined=thread is not None and request.input is not None,
         created_at=desk.clock.now(),
         request=fingerprint(json.dumps(asked_for, sort_keys=True)),
         input=request.input,
@@ -109,11 +149,7 @@ def _checked_configurable(given: Mapping[str, Any]) -> dict[str, Any]:
     return dict(given)
 
 
-async def _check_thread(desk: Desk, engine: Engine, thread_id: str) -> None:
-    async with desk.pool.connection() as conn:
-        if owner := await cases.owner_of(conn, thread_id):
-            raise Conflict(f"Thread {thread_id} belongs to case {owner}.", "thread_taken")
-    look = await engine.look(thread_id)
+def _check_paused(thread_id: str, look: Look) -> None:
     if not look.exists:
         raise NotFound(
             f"There is no thread {thread_id[:200]} in Sayso's database. "

@@ -56,6 +56,10 @@ def home(person: str, team: str | None) -> Job:
     return Job("home", {"person": person, "team": team}, key=f"home/{person}")
 
 
+def recheck(case_id: str) -> Job:
+    return Job("recheck", {"case_id": case_id}, priority=Priority.LATER)
+
+
 def refresh(section: str, *, changed: bool, delay: float = 0) -> Job:
     return Job("refresh", {"section": section, "changed": changed}, delay=delay)
 
@@ -74,6 +78,8 @@ def after_change(case: Case) -> list[Job]:
 
     delay = _RESULT_EXPECTED_WITHIN if case.need and events.Decided in kinds else 0
     jobs = [draw(case.id, number, delay) for number in sorted(cards)]
+    if any(isinstance(event, events.Reminded) for event in case.unsaved.events):
+        jobs.append(recheck(case.id))
     if case.requester and kinds & {events.Done, events.Cancelled, events.Failed}:
         args = {"case_id": case.id, "epoch": case.epoch, "status": case.status}
         jobs.append(Job("tell", args))

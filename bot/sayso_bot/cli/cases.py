@@ -15,7 +15,9 @@ def start(
     id: Annotated[str | None, Option(help="With an id, a repeated start is harmless.")] = None,
     requester: Annotated[str | None, Option(help="Their Slack member id.")] = None,
     context: Annotated[str | None, Option(help=f"The graph's context. {_JSON}")] = None,
-    thread_id: Annotated[str | None, Option(help="Adopt this paused thread; no input.")] = None,
+    thread_id: Annotated[
+        str | None, Option(help="With input, run its next turn. Without, adopt it.")
+    ] = None,
     wait: Wait = None,
     url: Url = None,
     key: Key = None,

@@ -70,6 +70,9 @@ class Thread:
     configurable: Mapping[str, Any] = field(default_factory=dict)
     answered: frozenset[str] = frozenset()  # the keys of pauses that have taken their answer
     withdrawn: frozenset[str] = frozenset()  # the keys of pauses that were given up
+    scope: str = ""  # of the case's `once` names
+    is_first_case: bool = True
+    is_shared: bool = False  # the caller named it, so another program may run it too
     may_have_effects: bool = True  # False spares the engine a look for what `once` has recorded
 
 
@@ -118,6 +121,7 @@ class Look:
     next: Sequence[str] = ()  # the nodes that wait, or that would run next
     state: Any = None
     obstacle: str | None = None  # why the thread cannot go on safely
+    scope: str = ""  # the one in which other programs record their `once` names on it
 
 
 class Engine(Protocol):

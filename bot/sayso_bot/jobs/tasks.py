@@ -10,7 +10,7 @@ from procrastinate import RetryDecision
 from procrastinate.jobs import Job
 
 from sayso_bot import logs
-from sayso_bot.cases import reminding
+from sayso_bot.cases import reminding, threads
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.work import SLACK, Priority
 from sayso_bot.jobs.queue import stored_name
@@ -46,10 +46,13 @@ def declare(app: procrastinate.App, desk: Desk, sends: Mapping[str, Task]) -> No
     async def refresh(section: str, changed: bool) -> None:
         await reminding.refresh(desk, section, changed)
 
+    async def recheck(case_id: str) -> None:
+        await threads.recheck(desk, case_id)
+
     async def remind(timestamp: int | None = None) -> None:
         await reminding.remind(desk)
 
-    for name, task in {**sends, "refresh": refresh}.items():
+    for name, task in {**sends, "refresh": refresh, "recheck": recheck}.items():
         app.task(name=name, queue=queue, retry=_Retry())(_logged(task))
     # No retry: the next pass is never far off. Cron's sixth field is seconds.
     every_pass = app.task(name="remind", queue=queue, lock="remind", priority=Priority.PERIODIC)

@@ -74,7 +74,11 @@ class Case(BaseModel):
     configurable: dict[str, Any] = Field(default_factory=dict)
     requester: str | None = None
     parent: str | None = None
-    adopted: bool = False
+    adopted: bool = False  # its thread was paused already, so it has no input
+    joined: bool = False  # its input is the next turn of a thread that the caller named
+    thread_home: str = ""  # for a thread that is not in Sayso's database, the section's name
+    turn: int = 1  # its place among its thread's cases
+    scope: str = ""  # keeps its `once` names apart from those of its thread's other cases
     status: Status = "running"
     epoch: int = 1
     version: int = 0

@@ -94,7 +94,8 @@ def complete_stop(case: Case, policy: Policy, now: datetime) -> None:
     case.thread_id, case.input = f"{case.id}:{case.epoch}", request.input
     case.error = case.cancelled_by = None
     case.sent = []
-    case.adopted = case.begun = False
+    case.adopted = case.joined = case.begun = False
+    case.turn, case.scope = 1, ""
     case.unsaved.state = {}
     shown = Redactor(policy.redact, case.input)(case.input)
     case.note(events.Restarted(at=now, actor=request.by, route=request.route, input=shown))

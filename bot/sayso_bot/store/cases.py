@@ -86,10 +86,12 @@ async def section_of(conn: Connection, case_id: str) -> str | None:
     return name
 
 
-async def owner_of(conn: Connection, thread_id: str) -> str | None:
-    sql = "select case_id from sayso.threads where thread_id = %s"
-    case_id: str | None = await value(conn, sql, [thread_id])
-    return case_id
+async def last_on_thread(conn: Connection, thread_id: str, home: str) -> tuple[int, Case] | None:
+    """Return how many cases a thread has had, and the last of them."""
+    sql = f"""select t.turn, {WHOLE} from sayso.threads t join sayso.cases c on c.id = t.case_id
+        where t.thread_id = %s and t.home = %s order by t.turn desc limit 1"""
+    found = await rows(conn, sql, [thread_id, home])
+    return (found[0][0], parse(*found[0][1:])) if found else None
 
 
 async def save(conn: Connection, case: Case, policy: Policy) -> None:
@@ -107,8 +109,10 @@ async def save(conn: Connection, case: Case, policy: Policy) -> None:
 
 
 async def _claim_thread(conn: Connection, case: Case) -> None:
-    sql = "insert into sayso.threads values (%s, %s) on conflict do nothing returning true"
-    if not await value(conn, sql, [case.thread_id, case.id]):
+    """Of two cases that both mean to be a thread's next, the second is refused here."""
+    sql = """insert into sayso.threads (thread_id, case_id, turn, home) values (%s, %s, %s, %s)
+        on conflict do nothing returning true"""
+    if not await value(conn, sql, [case.thread_id, case.id, case.turn, case.thread_home]):
         raise Conflict(f"Thread {case.thread_id} belongs to another case.", "thread_taken")
 
 

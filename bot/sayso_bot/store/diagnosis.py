@@ -44,9 +44,12 @@ async def unowned_threads(conn: Connection, schema: str) -> list[tuple[str, bool
     writes = quoting.Identifier(schema, "checkpoint_writes")
     if not await value(conn, "select to_regclass(%s)", [writes.as_string(conn)]):
         return []
-    unowned = quoting.SQL(
-        "not exists (select from sayso.threads t where t.thread_id = c.thread_id)"
-    )
+    # A case that has ended accounts only for the checkpoints from before its end.
+    unowned = quoting.SQL("""not exists (
+        select from sayso.threads t join sayso.cases owner on owner.id = t.case_id
+        where t.thread_id = c.thread_id and (owner.due_at is not null or (
+            select max(e.at) from sayso.audit_events e where e.case_id = owner.id
+              and e.kind in ('done', 'cancelled')) > (c.checkpoint->>'ts')::timestamptz))""")
     if not await value(conn, "select to_regclass('sayso.threads')"):
         unowned = quoting.SQL("true")
     checkpoints = quoting.Identifier(schema, "checkpoints")

@@ -105,10 +105,11 @@ async def recently_decided(conn: Connection, scope: Scope, limit: int) -> list[t
 
 
 async def named(conn: Connection, text: str) -> list[Case]:
-    """By id in any letter case, or by one of its threads."""
+    """Find cases by id in any letter case, or the last case of a thread by the thread's id."""
     sql = f"""select {WHOLE} from sayso.cases c where c.id = any(array(
         (select id from sayso.cases where folded = %s limit 20)
-        union select case_id from sayso.threads where thread_id = %s))"""
+        union (select distinct on (home) case_id from sayso.threads where thread_id = %s
+               order by home, turn desc)))"""
     return [parse(*whole) for whole in await rows(conn, sql, [folded(text), text])]
 
 

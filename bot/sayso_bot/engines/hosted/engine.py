@@ -5,10 +5,10 @@ from typing import Any
 
 from langgraph.runtime import RunControl
 
-from sayso._host import FOLLOW_UP_PREFIX, effect_facts, effect_prefix, namespace
+from sayso._host import FOLLOW_UP_PREFIX, SCOPE_KEY, effect_facts, effect_prefix, namespace
 from sayso._plain import plain
 from sayso_bot.config import GraphConfig
-from sayso_bot.engines.base import Look, Paused, Result, Run, Start, Waits
+from sayso_bot.engines.base import Look, Paused, Result, Run, Start, Thread, Waits
 from sayso_bot.engines.hosted import internals, schemas
 from sayso_bot.engines.hosted.loading import Graphs, LoadedGraph
 from sayso_bot.engines.hosted.loop import GraphLoop
@@ -20,6 +20,7 @@ from sayso_bot.rules import forms
 from sayso_bot.rules.calls import pending_calls
 from sayso_bot.rules.case import Effect
 from sayso_bot.rules.errors import Invalid
+from sayso_bot.rules.outcomes import Ended
 from sayso_bot.store.fence import Fence, GraphTables
 
 
@@ -73,6 +74,7 @@ class HostedEngine:
     async def _run(self, run: Run, fence: Fence, control: RunControl) -> Result:
         saver = GuardedSaver(fence, self._loaded.serde, run.thread.id)
         saver.seen = [] if self._loaded.config.redact else None  # no snapshot has a subgraph's
+        saver.case_id, saver.host.scope = run.thread.case_id, run.thread.scope
         this = ThreadRun(self._loaded, saver, run, control)
         stand = await this.go()
         position = this.position
@@ -82,6 +84,10 @@ class HostedEngine:
         stored = {}
         if run.thread.may_have_effects or saver.host.has_effects or saver.host.follow_ups:
             stored = await internals.stored_under(saver, namespace(run.thread.id))
+        if isinstance(stand, Ended) and (run.thread.is_shared or stored):
+            # A turn that the user's own process runs next must not find this case's names used.
+            scope = {"scope": f"after {run.thread.case_id}"}
+            await saver.host.store.aput(namespace(run.thread.id), SCOPE_KEY, scope, index=False)
         effects = effect_prefix(saver.host.scope)
         return Result(
             stand,
@@ -89,7 +95,7 @@ class HostedEngine:
             state,
             seen=plain(saver.seen),
             effects=[Effect(**effect_facts(v)) for k, v in stored.items() if k.startswith(effects)],
-            follow_ups={k: item for k, item in stored.items() if k.startswith(FOLLOW_UP_PREFIX)},
+            follow_ups=_follow_ups(stored, run.thread),
             rerouted=this.rerouted,
         )
 
@@ -102,13 +108,25 @@ async def look_at(loaded: LoadedGraph, tables: GraphTables, thread_id: str) -> L
     except BlockedType as error:
         return Look(exists=True, obstacle=str(error))
     coming = [paused.node for paused in position.pauses] + position.runnable
+    scope = await saver.host.store.aget(namespace(thread_id), SCOPE_KEY)
     return Look(
         exists=position.head is not None,
         pauses=position.pauses,
         next=list(dict.fromkeys(coming)),
         state=plain(position.state.values),
         obstacle=position.obstacle,
+        scope=scope.value["scope"] if scope else "",
     )
+
+
+def _follow_ups(stored: dict[str, Any], thread: Thread) -> dict[str, dict[str, Any]]:
+    """Pick out this case's follow-ups. Those of format 1 name no case, and are the first one's."""
+    unnamed = thread.case_id if thread.is_first_case else None
+    return {
+        key: item
+        for key, item in stored.items()
+        if key.startswith(FOLLOW_UP_PREFIX) and item.get("case", unnamed) == thread.case_id
+    }
 
 
 async def _with_calls(saver: GuardedSaver, paused: Paused, state: Any) -> Paused:

@@ -235,6 +235,14 @@ async def children(saver: FencedSaver, thread_id: str, of: Task) -> list[dict[st
     ]
 
 
+async def has_forked(saver: FencedSaver, thread_id: str, since: str) -> bool:
+    """Say whether a root checkpoint has got two children after the checkpoint `since`."""
+    sql = """select 1 from checkpoints
+        where thread_id = %s and checkpoint_ns = '' and checkpoint_id > %s
+        group by parent_checkpoint_id having count(*) > 1"""
+    return bool(await saver.fence.rows(sql, [thread_id, since]))
+
+
 async def stored_under(saver: FencedSaver, namespace: Sequence[str]) -> dict[str, Any]:
     """A whole namespace of the store, oldest first. Its own search is paged and slower."""
     sql = "select key, value from store where prefix = %(prefix)s order by created_at, key"

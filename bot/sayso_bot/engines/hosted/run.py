@@ -35,6 +35,10 @@ _CASE_MARK = "sayso_case"  # in the metadata of each run, and so of each checkpo
 _DELETED = "The thread's checkpoints have been deleted. Restart the case to begin again."
 _MOVED = "The thread was changed or answered outside Sayso, so the answer was not used."
 _CODE_CHANGED = "The graph did not take the answer: its code has changed."
+_FORKED = (
+    "The thread forked: another program ran it while Sayso did, so one of the two runs is "
+    "missing from its state. Check what each of them did, then cancel the case."
+)
 
 
 class ThreadRun:
@@ -47,6 +51,7 @@ class ThreadRun:
         self._graph = self._attached(loaded.shape)
         self._sent: list[Answer] = []
         self._invoked = False
+        self._first_head: str | None = None  # the checkpoint at which this run found the thread
         self.fates: dict[str, Fate] = {}
         self.position: Position | None = None
         self.rerouted: dict[str, list[str]] | None = None
@@ -55,7 +60,8 @@ class ThreadRun:
         """Do the run. Whatever the graph raises, `sys.exit()` included, becomes a result."""
         try:
             async with threads_joined():
-                return await self._open_and_advance()
+                stand = await self._open_and_advance()
+            return Failed(_FORKED, retryable=False) if await self._has_forked() else stand
         except BaseException as error:
             this = asyncio.current_task()
             if isinstance(error, LeaseLost) or (this and this.cancelling()):
@@ -65,7 +71,9 @@ class ThreadRun:
     async def _open_and_advance(self) -> Stand:
         if self._run.only_look:
             await self._note_taken([answer for answer in self._run.answers if answer.maybe_sent])
-            return Ended() if (await self._look()).at_end else Stopped()
+            position, start = await self._look(), self._run.start
+            never_began = start and self._lacks_input(position, start)
+            return Ended() if position.at_end and not never_began else Stopped()
         context = self._run.thread.context
         runtime = internals.server_runtime(self._saver.host.store, context, running=True)
         async with self._loaded.open(self._config(), runtime) as made:
@@ -228,7 +236,14 @@ class ThreadRun:
         self.position = await look(
             self._graph, self._saver, self._loaded.config, answered, thread.withdrawn
         )
+        if self.position.head and not self._invoked:
+            self._first_head = self._first_head or self.position.head.checkpoint["id"]
         return self.position
+
+    async def _has_forked(self) -> bool:
+        if not (self._run.thread.is_shared and self._invoked and self._first_head):
+            return False
+        return await internals.has_forked(self._saver, self._saver.thread_id, self._first_head)
 
     async def _invoke(
         self, value: Any, extra: dict[str, Any] | None = None, *, one_step: bool = False

@@ -47,6 +47,7 @@ class GuardedSaver(FencedSaver):
         super().__init__(fence, serde)
         self.host = Host(serde, FencedStore(fence))
         self.thread_id = thread_id
+        self.case_id = ""  # marks the follow-ups that it stores
         self.last_read: CheckpointTuple | None = None
         self.seen: list[Any] | None = None  # if a list: each value read or written, for redaction
         self.refusal: str | None = None  # once it is set, nothing more is stored
@@ -137,7 +138,8 @@ class GuardedSaver(FencedSaver):
         # The fence keeps calls in order, so a follow-up is stored before the write that says
         # that its node has finished.
         for key in self.host.follow_ups.keys() - self._follow_ups.keys():
-            put = PutOp(namespace(self.thread_id), key, self.host.follow_ups[key], index=False)
+            item = {**self.host.follow_ups[key], "case": self.case_id}
+            put = PutOp(namespace(self.thread_id), key, item, index=False)
             self._follow_ups[key] = self.fence.queue(store_work([put]))
 
     def check_follow_ups(self) -> None:
