@@ -146,3 +146,14 @@ def test_the_longest_notes_can_be_decided(bot):
     assert "Approve" not in bot.card("L-2").buttons
     assert decide(bot, "L-2", "approve").status_code == 200
     assert notes in package(bot, "L-2").with_name("handout.html").read_text()
+
+
+def test_a_draft_with_no_content_is_asked_about_again_and_never_delivered(bot, media):
+    lesson(bot)
+    answer(bot, bot.card("L-1"), "Edit", {"body": "…", "quiz": "Q:\nA:"})
+    answer(bot, bot.card("L-1"), "Approve")
+    case = bot.case("L-1")
+    assert (case["status"], case["follow_ups"], media.exists()) == ("waiting", [], False)
+    assert "there is no body and no quiz" in bot.card("L-1").text
+    answer(bot, bot.card("L-1"), "Edit", {"body": "Plants need light.", "quiz": "Q: Why?\nA: Food"})
+    assert bot.case("L-1")["values"]["outcome"] == "edited"

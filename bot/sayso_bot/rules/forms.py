@@ -25,6 +25,7 @@ Kind = Literal["text", "number", "integer", "choice", "choices", "date", "json"]
 _MAX_OPTIONS = 100
 _DEFINITIONS = "$defs", "definitions"  # the second is what older drafts call it
 _NUMBER = re.compile(r"[+-]?(\d{1,3}(,\d{3})+|\d*)(\.\d+)?")
+_DECIMAL_COMMA = re.compile(r"[+-]?([\d.]+,(\d{1,2}|\d{4,})|0,\d{3})")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _BOUNDS = {
     "exclusiveMinimum": "more than {:,}",
@@ -237,6 +238,8 @@ def _typed(field: Input, value: Any) -> Any:
         return value
     if isinstance(value, str):
         value = value.strip()
+        if _DECIMAL_COMMA.fullmatch(value):
+            raise ValueError("A comma can only mark thousands. For decimals, write 49.99.")
         if not re.search(r"\d", value) or not _NUMBER.fullmatch(value):
             raise ValueError("Must be a number, such as 50000 or 49.99.")
         value = value.replace(",", "")

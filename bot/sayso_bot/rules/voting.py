@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sayso_bot.rules import events, forms, lifecycle
+from sayso_bot.rules import events, forms, lifecycle, money
 from sayso_bot.rules.case import Actor, Case, Stop
 from sayso_bot.rules.eligibility import (
     check_seat,
@@ -156,6 +156,7 @@ def _edits(question: Question, patch: Values) -> Values:
     current = question.current
     changed = {k: v for k, v in patch.items() if k not in current or not forms.same(current[k], v)}
     edits = {**question.edits, **forms.check(form, changed, partial=True)}
+    money.check_edit(requested, {**requested, **edits}, changed, question.prompt.card)
     return {k: v for k, v in edits.items() if k not in requested or not forms.same(requested[k], v)}
 
 

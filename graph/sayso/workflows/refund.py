@@ -2,13 +2,14 @@
 
 import os
 from decimal import Decimal
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, Self, TypedDict
 
 import httpx
 from langgraph.graph import END, START, StateGraph
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 import sayso
+from sayso._money import decimals
 from sayso._plain import plain
 
 Money = Annotated[Decimal, Field(gt=0, lt=10**15)]
@@ -23,6 +24,13 @@ class Request(BaseModel):
     customer: str | None = None
     reason: str | None = None
 
+    @model_validator(mode="after")
+    def _payable(self) -> Self:
+        places = decimals(self.currency)
+        if self.amount != round(self.amount, places):
+            raise ValueError(f"amount: {self.currency} has {places or 'no'} decimals")
+        return self
+
 
 class Refund(TypedDict, total=False):
     order: str
@@ -36,8 +44,9 @@ class Refund(TypedDict, total=False):
     outcome: Literal["auto", "approved", "edited", "rejected"]
 
 
-def needs_approval(amount: Decimal) -> bool:
-    return amount > 100_000
+def needs_approval(amount: Decimal, currency: str = "KRW") -> bool:
+    """The threshold is in won, and nothing here knows a rate, so another currency always asks."""
+    return currency != "KRW" or amount > 100_000
 
 
 def assess(state: Request) -> dict[str, Any]:
@@ -46,7 +55,7 @@ def assess(state: Request) -> dict[str, Any]:
 
 def route(state: Refund) -> Literal["approve", "settle"]:
     # By what was requested: cutting a large refund to a small one is still a person's decision.
-    return "approve" if needs_approval(state["requested"]) else "settle"
+    return "approve" if needs_approval(state["requested"], state["currency"]) else "settle"
 
 
 def approve(state: Refund) -> Refund:

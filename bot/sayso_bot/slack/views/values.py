@@ -9,19 +9,16 @@ from functools import cached_property
 from typing import Any
 
 from sayso._money import decimals
+from sayso_bot.rules import money
 from sayso_bot.rules.appearance import CardConfig
 from sayso_bot.rules.question import Values
 from sayso_bot.slack.views.labels import labels_of, words
 from sayso_bot.slack.views.text import clip
 
-_MONEY = {"amount", "price", "total", "subtotal", "cost", "paid", "fee", "balance", "refund"}
-_MONEY |= {"budget", "salary", "requested", "approved"}
 _IDENTIFYING = {"id", "no", "number", "code", "year", "key", "ref", "reference", "version"}
 _TIMES = {"date", "day", "time", "timestamp", "at", "on", "due", "deadline", "when", "since"}
 _TIMES |= {"until", "start", "started", "end", "expires", "created", "updated"}
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d{1,6})?(Z|[+-]\d\d:\d\d)?)?")
-_CODE = re.compile("[A-Za-z]{3}")
-_NUMERAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -47,8 +44,7 @@ class Group:
 
     @cached_property
     def currency(self) -> str | None:
-        named = self.values.get("currency", self.outer_currency)
-        return named.upper() if isinstance(named, str) and _CODE.fullmatch(named) else None
+        return money.currency_code(self.values.get("currency", self.outer_currency))
 
     @cached_property
     def in_order(self) -> list[str]:
@@ -63,9 +59,7 @@ class Group:
         return [name for name in names if not (spelt_out and name == "currency")]
 
     def is_money(self, name: str) -> bool:
-        """Not amount_cents or total_items, which a currency would turn into something else."""
-        named_so = name in self.card.money or words(name)[-1] in _MONEY
-        return named_so and _number(self.values[name]) is not None
+        return money.is_sum(name, self.values[name], self.card)
 
     def currency_of(self, name: str) -> str | None:
         configured = self.card.money.get(name)
@@ -77,14 +71,14 @@ class Group:
             return self._sum(name)
         if parts[-1] in _IDENTIFYING:
             return literal(value)
-        if type(value) in (int, float) and not _MONEY.isdisjoint(parts):
+        if type(value) in (int, float) and not money.WORDS.isdisjoint(parts):
             return f"{Decimal(str(value)):,f}"
         if isinstance(value, str) and not _TIMES.isdisjoint(parts):
             return _moment(value)
         return literal(value)
 
     def _sum(self, name: str) -> str:
-        number, currency = _number(self.values[name]), self.currency_of(name)
+        number, currency = money.number_in(self.values[name]), self.currency_of(name)
         assert number is not None
         sign, digits, exponent = number.as_tuple()
         assert isinstance(exponent, int)
@@ -126,12 +120,6 @@ def brief(value: Any, most: int) -> str:
         return clip(literal(value), most)
     group = Group(value)
     return clip(" · ".join(f"{group.labels[n]}: {group.text(n)}" for n in group.in_order), most)
-
-
-def _number(value: Any) -> Decimal | None:
-    """Text counts too, because many systems send sums that way to keep them exact."""
-    is_numeral = isinstance(value, str) and _NUMERAL.fullmatch(value)
-    return Decimal(str(value)) if is_numeral or type(value) in (int, float) else None
 
 
 def _moment(text: str) -> str:

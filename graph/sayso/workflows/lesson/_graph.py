@@ -80,17 +80,24 @@ def human(state: Lesson) -> Lesson:
     )
     if decision.action == "reply":
         return {"feedback": [*state["feedback"], decision.reason or ""], "shown": number}
-    if decision.action != "edit":
-        return {"outcome": "approved" if decision else "rejected"}
-    # An edit approves the edited text, so it is not reviewed or revised again.
-    key, edited = f"human:{number + 1}", {name: decision.values[name] for name in asdict(draft)}
-    _records.keep("drafts", key, edited, lambda: {"draft": edited, "writer": list(decision.who)})
-    return {"drafts": [*state["drafts"], key], "outcome": "edited"}
+    if not decision:
+        return {"outcome": "rejected"}
+    final, drafts = {name: decision.values[name] for name in asdict(draft)}, state["drafts"]
+    if decision.action == "edit":
+        # An edit approves the edited text, so it is not reviewed or revised again.
+        key, writer = f"human:{number + 1}", list(decision.who)
+        _records.keep("drafts", key, final, lambda: {"draft": final, "writer": writer})
+        drafts = [*drafts, key]
+    if blank := _review.blank_parts(Draft(**final)):
+        refusal = f"Nothing was delivered, because there is no {' and no '.join(blank)}."
+        advice = "Edit the draft, reply with what it should say, or reject it."
+        return {"drafts": drafts, "blockers": [refusal, advice], "faults": []}
+    return {"drafts": drafts, "outcome": "edited" if decision.action == "edit" else "approved"}
 
 
 def after_human(state: Lesson) -> str:
     if "outcome" not in state:
-        return "revise"
+        return "revise" if _replied(state) else "human"
     return END if state["outcome"] == "rejected" else "produce"
 
 
@@ -148,7 +155,7 @@ builder.add_edge("prepare", "generate")
 builder.add_edge("generate", "review")
 builder.add_conditional_edges("review", after_review)
 builder.add_edge("revise", "review")
-builder.add_conditional_edges("human", after_human, ["revise", "produce", END])
+builder.add_conditional_edges("human", after_human, ["revise", "human", "produce", END])
 builder.add_edge("produce", END)
 # The limit counts from each start or resume, and a revision takes two steps.
 graph = builder.compile(name="lesson").with_config(recursion_limit=2 * _MOST_REVISIONS + 10)
