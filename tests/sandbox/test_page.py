@@ -187,3 +187,29 @@ async def test_a_foreign_host_name_cannot_read_either(url):
     async with httpx.AsyncClient(trust_env=False) as client:
         response = await client.get(f"{url}/sandbox/state", headers={"Host": "example.com"})
     assert response.status_code == 403
+
+
+@pytest.mark.parametrize("seen", ["socket"], indirect=True)
+async def test_back_a_phones_width_and_a_restart(space, seen, page):
+    await page.set_viewport_size({"width": 375, "height": 667})
+    await expect(page.get_by_role("article").first).to_be_in_viewport()
+    await page.get_by_role("button", name="Home").click()
+    await expect(page.locator("#home-blocks")).not_to_be_empty()
+    await page.go_back()
+    await expect(page.get_by_role("article").first).to_be_visible()
+    await page.go_forward()
+    await page.get_by_role("button", name="Start a case").click()
+    await page.get_by_label("Input").fill('{"portions": 9}')
+
+    async def after_restart(route):
+        state = await (await route.fetch()).json()
+        await route.fulfill(json={**state, "run": "another"})
+
+    space.homes.clear()
+    await expect(page.locator("#home-blocks")).to_be_empty()
+    await page.route("**/samples", lambda route: route.fulfill(json={"lunch": "1", "tea": "2"}))
+    await page.route("**/state?*", after_restart)
+    await expect(page.locator("#home-blocks")).not_to_be_empty()
+    await page.get_by_label("Graph").select_option("tea")
+    await expect(page.get_by_label("Input")).to_have_value('{"portions": 9}')
+    await page.unroute_all(behavior="ignoreErrors")

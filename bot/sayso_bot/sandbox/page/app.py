@@ -1,6 +1,7 @@
 """The page's routes: one that says what to draw, and one for each thing a person can do."""
 
 import json
+import secrets
 from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -60,6 +61,7 @@ def page_app(
     and returns a sentence to show.
     """
     app = FastAPI(openapi_url=None)
+    run = secrets.token_hex(8)  # an open page learns from this that the sandbox has restarted
     app.mount("/sandbox/static", StaticFiles(directory=STATIC))
 
     @app.exception_handler(SandboxError)
@@ -75,7 +77,7 @@ def page_app(
         user: str = "", place: str = "", thread: str = "", limit: Annotated[int, Query(ge=1)] = 100
     ) -> HTTPResponse:
         # Escaped to ASCII, since a message may hold a lone surrogate that UTF-8 cannot carry.
-        body = json.dumps(snapshot(sandbox, user, place, thread, limit))
+        body = json.dumps({**snapshot(sandbox, user, place, thread, limit), "run": run})
         return HTTPResponse(body, media_type="application/json")
 
     @app.get("/sandbox/samples")

@@ -49,7 +49,7 @@ const paragraph = (object) => el("div", { class: "text" }, text(object));
 function richPart(part) {
   if (part.type !== "rich_text_list") return el(RICH_TAGS[part.type], {}, part.elements.map(leaf));
   const items = part.elements.map((item) => el("li", {}, item.elements.map(leaf)));
-  const list = el(part.style === "ordered" ? "ol" : "ul", { start: (part.offset ?? 0) + 1 }, items);
+  const list = el(part.style === "ordered" ? "ol" : "ul", {}, items);
   list.style.marginInlineStart = `${(part.indent ?? 0) * 1.4}em`;
   return list;
 }

@@ -53,7 +53,8 @@ function drawLog(scroller, log, name, messages) {
 }
 
 function drawHome() {
-  const visitor = state.place === "home" ? state.user : null;
+  // A restarted sandbox has forgotten its Home tabs, so the bot must hear of the visit again.
+  const visitor = state.place === "home" && state.connected ? `${state.run} ${state.user}` : null;
   if (visitor && visitor !== homeOpenedBy) attempt("home");
   homeOpenedBy = visitor;
   const { id, blocks } = state.home ?? { blocks: [] };

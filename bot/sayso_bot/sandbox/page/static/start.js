@@ -2,35 +2,50 @@
 
 import { byId, el, whileBusy } from "./dom.js";
 import { notify } from "./notice.js";
-import { act, request, state } from "./store.js";
+import { act, onChange, request, state } from "./store.js";
 
 const dialog = byId("start");
 const graph = byId("start-graph");
 const requester = byId("start-requester");
-let samples = null;
+const input = byId("start-input");
+let samples = {};
+let loadedIn = null; // the run of the sandbox that the menus are from
+let typed = false; // the input holds something of the visitor's that has not been sent
 
 function showSample() {
-  byId("start-input").value = samples[graph.value] ?? "{}";
+  if (!typed || !input.value.trim()) input.value = samples[graph.value] ?? "{}";
+}
+
+// Replaces a menu's options, and keeps its choice if that is still among them.
+function fill(menu, options, fallback) {
+  const chosen = options.find(({ id }) => id === menu.value) ?? fallback;
+  menu.replaceChildren(...options.map(({ id, name }) => el("option", { value: id }, name)));
+  menu.value = chosen.id;
+}
+
+async function loadMenus() {
+  if (loadedIn === state.run) return;
+  const { run, people } = state;
+  samples = await request("samples");
+  loadedIn = run;
+  const graphs = Object.keys(samples).map((name) => ({ id: name, name }));
+  fill(graph, graphs, graphs[0]);
+  fill(requester, people, people.at(-1)); // the last is no approver, so every approver may decide
+  showSample();
 }
 
 async function open() {
-  if (!samples) {
-    samples = await request("samples");
-    graph.append(...Object.keys(samples).map((name) => el("option", {}, name)));
-    showSample();
-    requester.append(...state.people.map(({ id, name }) => el("option", { value: id }, name)));
-    // The last is no approver, so every approver may decide.
-    requester.selectedIndex = requester.length - 1;
-  }
+  await loadMenus();
   byId("start-error").textContent = "";
   dialog.showModal();
 }
 
 async function start() {
-  const form = { graph: graph.value, id: byId("start-id").value, input: byId("start-input").value };
+  const form = { graph: graph.value, id: byId("start-id").value, input: input.value };
   try {
     const { notice } = await act("start", { ...form, requester: requester.value });
     byId("start-id").value = "";
+    typed = false;
     dialog.close();
     notify(notice);
   } catch (error) {
@@ -47,3 +62,8 @@ byId("start-form").addEventListener("submit", (event) => {
   whileBusy(event.currentTarget, start);
 });
 graph.addEventListener("change", showSample);
+input.addEventListener("input", () => (typed = true));
+onChange(() => {
+  // While the sandbox is away this fails, and the next change tries again.
+  if (dialog.open) loadMenus().catch(() => {});
+});

@@ -3,14 +3,13 @@
 const POLL_MS = 400;
 const PAGE = 100;
 
-// Kept in the address, so that a reload stays put and two tabs can be two people.
-const saved = new URLSearchParams(location.hash.slice(1));
-const where = {
-  user: saved.get("user") ?? "",
-  place: saved.get("place") ?? "",
-  thread: saved.get("thread") ?? "",
-  limit: PAGE,
-};
+// Kept in the address, so that a reload stays put, Back goes back, and two tabs can be two people.
+function inAddress() {
+  const saved = new URLSearchParams(location.hash.slice(1));
+  return Object.fromEntries(["user", "place", "thread"].map((key) => [key, saved.get(key) ?? ""]));
+}
+
+const where = { ...inAddress(), limit: PAGE };
 const listeners = [];
 let asked = 0;
 let shown = 0;
@@ -50,13 +49,21 @@ export async function poll() {
   }
 }
 
-export function go(changes) {
+function move(changes) {
   Object.assign(where, changes);
-  const { user, place, thread } = where;
-  history.replaceState(null, "", `#${new URLSearchParams({ user, place, thread })}`);
   shown = asked + 1; // answers on their way describe the place just left
   return refresh();
 }
+
+export function go(changes) {
+  const address = ({ user, place, thread }) =>
+    `#${new URLSearchParams({ user, place: place || state.place, thread })}`;
+  const next = address({ ...where, ...changes });
+  if (next !== address(where)) history.pushState(null, "", next);
+  return move(changes);
+}
+
+addEventListener("popstate", () => move(inAddress()));
 
 export const showEarlier = () => go({ limit: where.limit + PAGE });
 
