@@ -19,15 +19,18 @@ from sayso_bot.rules.durations import counted
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.setup.doctor.database import check_database
 from sayso_bot.setup.doctor.finding import Finding
+from sayso_bot.setup.doctor.live import check_live
 from sayso_bot.setup.doctor.project import check_graphs, check_settings
 from sayso_bot.setup.doctor.workspace import check_slack
 
 _COLOURS = {"ok": "green", "warning": "yellow", "fault": "bold red"}
 
 
-def run(path: Path, sandbox: bool, as_json: bool) -> None:
+def run(path: Path, sandbox: bool, as_json: bool, live_in: str | None = None) -> None:
+    """`live_in` is the channel in which to try sample messages."""
+
     async def gather(tell: Callable[[str], None]) -> list[Finding]:
-        return [finding async for finding in _findings(path, sandbox, tell)]
+        return [finding async for finding in _findings(path, sandbox, live_in, tell)]
 
     # A graph may print as it is imported.
     with terminal.progress("Checking") as tell, contextlib.redirect_stdout(sys.stderr):
@@ -46,7 +49,7 @@ def run(path: Path, sandbox: bool, as_json: bool) -> None:
 
 
 async def _findings(
-    path: Path, sandbox: bool, tell: Callable[[str], None]
+    path: Path, sandbox: bool, live_in: str | None, tell: Callable[[str], None]
 ) -> AsyncIterator[Finding]:
     try:
         settings.load_env_file(path.parent)
@@ -66,6 +69,7 @@ async def _findings(
         "the graphs": check_graphs(config, graphs),
         "the database": _database(config, graphs, sandbox),
         **({} if sandbox else {"Slack": check_slack(config.graphs)}),
+        **({"sample cards": check_live(live_in)} if live_in else {}),
     }
     for name, stage in stages.items():
         tell(f"Checking {name}")

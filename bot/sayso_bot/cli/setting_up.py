@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from sayso_bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigPath
 
@@ -42,9 +42,20 @@ def doctor(
     sandbox: Annotated[
         bool, Option("--sandbox", help="Check for `serve --sandbox`: leave Slack out.")
     ] = False,
+    live: Annotated[
+        bool, Option("--live", help="Also post, update and remove sample cards in --channel.")
+    ] = False,
+    channel: Annotated[
+        str | None, Option(help="The channel for --live, such as C0123ABCD.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check the whole set-up, and name each fix. It changes nothing."""
+    """Check the whole set-up, and name each fix. Without --live, it changes nothing."""
     from sayso_bot.cli import checkup
 
-    checkup.run(config, sandbox, as_json)
+    channel = (channel or "").strip()
+    if live != bool(channel):
+        raise BadParameter("--live and --channel go together, as in --live --channel C0123ABCD.")
+    if live and sandbox:
+        raise BadParameter("--live posts in Slack, which --sandbox leaves out. Give one of them.")
+    checkup.run(config, sandbox, as_json, live_in=channel or None)

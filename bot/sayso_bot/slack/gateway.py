@@ -32,6 +32,7 @@ class SlackFault(Outage):
     def __init__(self, method: str, error: str, retry_after: float | None = None) -> None:
         super().__init__(f"{method}: {error}")
         self.error, self.retry_after = error, retry_after
+        self.details: list[str] = []  # Slack's own account, which may quote what was sent
 
     @property
     def channel_fix(self) -> str | None:
@@ -41,6 +42,11 @@ class SlackFault(Outage):
     @property
     def message_gone(self) -> bool:
         return self.error in ("message_not_found", "cant_update_message", "edit_window_closed")
+
+    @property
+    def message_frozen(self) -> bool:
+        """The message is still there, but can no longer be changed."""
+        return self.error in ("cant_update_message", "edit_window_closed")
 
     @property
     def too_large(self) -> bool:
@@ -139,4 +145,16 @@ def _fault(method: str, response: Any) -> SlackFault:
     if status == 429 or error in ("ratelimited", "rate_limited"):
         wait = {k.lower(): v for k, v in response.headers.items()}.get("retry-after", "")
         return SlackFault(method, "ratelimited", float(wait) if wait[:1].isdigit() else 5)
-    return SlackFault(method, error if error.isidentifier() else f"HTTP {status}")
+    fault = SlackFault(method, error if error.isidentifier() else f"HTTP {status}")
+    fault.details = remarks_in(data)
+    return fault
+
+
+def remarks_in(answer: Any) -> list[str]:
+    """Return what Slack says beside its answer, such as which block it found fault with."""
+    match answer:
+        case {"response_metadata": {"messages": [*messages]}}:
+            return list(map(str, messages))
+        case {"warning": str(warning)}:
+            return [warning]
+    return []
