@@ -3,8 +3,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO_READY := .venv/.demo-ready
 DEV_READY := .venv/.dev-ready
+NODE_READY := tests/blockkit/node_modules/.ready
+SENT := build/sent-to-slack
 
-.PHONY: help demo test test-faults lint check bench
+.PHONY: help demo test test-faults lint check bench slack-types pictures
 .NOTPARALLEL:
 
 help:
@@ -14,12 +16,15 @@ help:
 	@echo 'make lint         check style, types and import rules'
 	@echo 'make check        lint, then test'
 	@echo 'make bench        run the benchmark; ARGS passes options'
+	@echo 'make slack-types  check what the last tests sent against @slack/types; needs Node'
+	@echo 'make pictures     draw each kind of card into build/pictures; needs Node and Chromium'
 
 demo: $(DEMO_READY)
 	$(BIN)/sayso demo $(ARGS)
 
 test: $(DEV_READY)
-	$(BIN)/pytest -n 3 $(ARGS)
+	@rm -rf $(SENT)
+	RECORD_SLACK_IN=$(CURDIR)/$(SENT) $(BIN)/pytest -n 3 $(ARGS)
 
 test-faults: $(DEV_READY)
 	$(BIN)/pytest -m faults -n 2 $(ARGS)
@@ -34,6 +39,17 @@ check: lint test
 
 bench: $(DEV_READY)
 	$(BIN)/python -m bench $(ARGS)
+
+slack-types: $(NODE_READY)
+	@test -d $(SENT) || { echo 'Run make test first: it records what is sent.' >&2; exit 1; }
+	node tests/blockkit/check.js $(SENT)
+
+pictures: $(DEV_READY) $(NODE_READY)
+	$(BIN)/python -m tests.blockkit.pictures build/pictures
+
+$(NODE_READY): tests/blockkit/package.json
+	npm install --prefix tests/blockkit --ignore-scripts --no-package-lock --no-audit --no-fund
+	@touch $@
 
 # uv is several times faster than pip, but it does not read pip's settings, such as a mirror.
 define install

@@ -1,3 +1,4 @@
+import os
 import tempfile
 from pathlib import Path
 
@@ -5,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 from sayso_bot import testing
+from sayso_bot.testing.client import Client
+from tests.blockkit import recording
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -29,6 +32,19 @@ def clean_environment(monkeypatch):
     """A developer's own tokens and addresses must never reach a test."""
     for name in ENVIRONMENT:
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def record_slack(monkeypatch):
+    """`make test` names a folder, in which `make slack-types` then finds what each bot has sent."""
+    if folder := os.environ.get("RECORD_SLACK_IN"):
+        stop = Client.__exit__
+
+        def stop_and_record(bot, *exception):
+            stop(bot, *exception)
+            recording.record(bot.slack, folder)
+
+        monkeypatch.setattr(Client, "__exit__", stop_and_record)
 
 
 @pytest.fixture

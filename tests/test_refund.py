@@ -93,7 +93,19 @@ def test_the_threshold_and_the_dry_run(serve):
     assert (case["status"], case["values"]["outcome"], case["questions"]) == ("done", "auto", [])
     assert case["executed"][0]["result"]["dry_run"] is True
     assert bot.slack.messages(CHANNEL) == []
-    assert refund(bot, "R-2", "100000.01")["questions"][0]["requested"]["amount"] == 100000.01
+    assert refund(bot, "R-2", "100001")["questions"][0]["requested"]["amount"] == 100001
+
+
+def test_another_currency_always_asks_and_each_keeps_to_its_decimals(serve, bank):
+    bot = serve()
+    dollars = {"order": "1", "amount": 20, "currency": "usd"}
+    assert bot.start("g", dollars, id="R-1")["status"] == "waiting"
+    refund(bot, "R-2")
+    for case_id, typed, rule in ("R-1", "19.999", "USD has 2"), ("R-2", "0.001", "KRW has no"):
+        assert rule in answer(bot, bot.card(case_id), "Edit", {"amount": typed}).errors["amount"]
+    refused = bot.api("POST", "/api/cases", {"graph": "g", "input": {"order": "1", "amount": 0.5}})
+    assert (refused.status_code, "KRW has no decimals" in refused.text) == (422, True)
+    assert bank.payments == []
 
 
 def test_bad_amounts_are_refused_at_the_start_and_in_the_modal(serve):
@@ -129,7 +141,7 @@ def test_twenty_clicks_at_once_give_one_resume(serve, bank):
     assert [kinds(bot, "R-1").count(kind) for kind in ("resumed", "refused")] == [1, 19]
     [winner] = bot.case("R-1")["questions"][0]["decision"]["by"]
     told = [message.text for user in (ANA, BEN) for message in bot.slack.private(user)]
-    assert told == [f"Already decided by <@{winner}>: approve."] * 19
+    assert told == [f"R-1: Already decided by <@{winner}>: approve."] * 19
 
 
 def test_a_stranger_is_told_privately_and_the_click_is_recorded(serve):

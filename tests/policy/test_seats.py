@@ -72,7 +72,7 @@ def test_an_edit_clears_the_votes_and_every_older_view_goes_stale(serve):
         answer(bot, old_card, "Reject", user=CHO).text,
         decide(bot, "R-1", "approve", 1, CHO).json()["message"],
     ]
-    assert ["version 2 is open" in text for text in refusals] == [True] * 5
+    assert ["Look" in text and "again" in text for text in refusals] == [True] * 5
 
     answer(bot, card, "Approve")
     assert question(bot, "R-1")["decision"] == {

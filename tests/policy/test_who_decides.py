@@ -26,7 +26,7 @@ def test_every_route_obeys_the_same_policy(serve, route):
     assert "your own request" in approve(DANA)
     assert approve(ANA) == ""
     assert "already voted" in approve(ANA)
-    assert "seats that you can fill are taken" in approve(BEN)
+    assert "It waits for others" in approve(BEN)
     assert (bot.case("R-1")["status"], voters(bot, "R-1")) == ("waiting", [ANA])
     assert approve(CHO) == ""
 

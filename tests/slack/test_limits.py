@@ -14,6 +14,7 @@ from sayso_bot.config import NodeConfig
 from sayso_bot.dialects.base import Raised
 from sayso_bot.rules import forms, lifecycle, reminders, runs, voting
 from sayso_bot.rules.case import Actor, Effect, FollowUp, Stop
+from sayso_bot.rules.outcomes import Failed, Outcome, Taken
 from sayso_bot.sandbox import checks, reading
 from sayso_bot.slack.gateway import Workspace
 from sayso_bot.slack.views import card, home, lists, modals, outcome, reports
@@ -84,8 +85,8 @@ def states(payload, noise):
     reminders.remind(case, POLICY, {}, LATER)
     yield case
     case.follow_ups = [FollowUp(id="F" * 200, graph="g", epoch=2)] * 9
-    failure = runs.Outcome(applied=True, error=noise, effects=copy.deepcopy(effects))
-    runs.record(case, POLICY, [1], failure, LATER)
+    taken = {case.questions[0].pause.key: Taken()}
+    runs.record(case, POLICY, Outcome(Failed(noise), taken, effects=copy.deepcopy(effects)), LATER)
     yield case
     lifecycle.withdraw(case, case.questions[0], noise, LATER)
     lifecycle.stop(case, POLICY, Stop(kind="cancel", by=PEOPLE[0], route="test"), LATER)

@@ -178,6 +178,13 @@ async def still_waiting(desk: Desk, named: list[tuple[str, int]]) -> list[Item]:
         return await _with_cards(conn, items)
 
 
+async def leading_card(desk: Desk, case: Case) -> Card | None:
+    """Find the card that waits for a click, or else the one that was decided last."""
+    number = case.open_questions[0].number if case.open_questions else case.focus
+    async with desk.pool.connection() as conn:
+        return (await cards.in_channel(conn, [case.id])).get((case.id, str(number)))
+
+
 async def stats(desk: Desk, scope: Scope) -> listings.Stats:
     async with desk.pool.connection() as conn:
         return await listings.stats(conn, scope, desk.clock.now() - STATS_COVER)

@@ -23,7 +23,7 @@ def reply(space: Workspace, action: Interaction, body: Json) -> None:
     else:
         text, blocks = checks.message(body)
         only_for = None if body.get("response_type") == "in_channel" else action.user
-        thread_ts = body.get("thread_ts") or (source.thread_ts if source else None)
+        thread_ts = body.get("thread_ts")  # Slack does not take it from the clicked message
         message = space.post(action.channel, text, blocks, thread_ts=thread_ts, only_for=only_for)
     if message.only_for and message not in action.private:
         action.private.append(message)

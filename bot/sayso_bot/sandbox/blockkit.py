@@ -61,7 +61,6 @@ _RICH_PART = tagged(
             "elements": many(tagged(rich_text_section=_RICH_SECTION)),
         },
         indent=integer(0, 8),
-        offset=integer(0, 2**31),
         border=integer(0, 1),
     ),
 )

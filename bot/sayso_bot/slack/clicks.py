@@ -15,7 +15,7 @@ from sayso_bot.logs import current_case
 from sayso_bot.rules.errors import BadValues, Conflict, Outage, Refusal
 from sayso_bot.rules.voting import Ballot
 from sayso_bot.slack.gateway import Gateway, SlackFault
-from sayso_bot.slack.views import blocks, modals
+from sayso_bot.slack.views import blocks, modals, refusals
 from sayso_bot.slack.views.blocks import Message
 from sayso_bot.slack.views.target import Target
 from sayso_bot.store import cards, cases
@@ -82,7 +82,7 @@ class Clicks:
         try:
             task.result()
         except Refusal as refusal:
-            return refusal.message
+            return refusals.explained(refusal, context.get(current_case))
         except Unavailable as error:
             log.warning("not recorded: no database: %s", logs.first_line(error))
             return NOT_RECORDED
@@ -92,6 +92,10 @@ class Clicks:
         return None
 
     async def reply(self, body: Body, message: Message, *, replace: bool = False) -> None:
+        """Answer privately, in the thread if the click came from one."""
+        if thread := body["container"].get("thread_ts"):
+            is_parent = thread == body["container"].get("message_ts")
+            message = message if is_parent else {**message, "thread_ts": thread}
         await self.soon(self._gateway.respond(body["response_url"], message, replace=replace))
 
     async def soon(self, call: Coroutine[Any, Any, Any]) -> None:

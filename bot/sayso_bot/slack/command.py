@@ -67,7 +67,8 @@ class Command:
         readings = [literal, literal.strip("`*"), bare, first, re.sub(r":\d+$", "", first)]
         case = await reading.find(desk, list(filter(None, dict.fromkeys(readings))), actor, channel)
         found = await reading.inspect(desk, case, timeline.EVENTS_READ)
-        return reports.inspection(found, desk.policy(case))
+        url = lists.card_url(await reading.leading_card(desk, case), self._gateway.known_workspace)
+        return reports.inspection(found, desk.policy(case), url)
 
     async def _queue(
         self, actor: Actor, whose: str, channel: str | None, after: Place | None

@@ -20,6 +20,7 @@ from sayso_bot.store.cards import IN_CHANNEL, Card, Sheet
 log = logging.getLogger(__name__)
 
 _MOST_DM_COPIES = 25
+_REPLY_TO = "reply:"  # with a frozen card's ts, this names the copy in its thread
 _CHANNEL_RETRY = 30  # seconds; mending a channel takes a person
 
 
@@ -120,6 +121,9 @@ class _Drawing:
         try:
             copy = await self._send(copy, message)
         except SlackFault as fault:
+            if fault.message_frozen and not self.urgent:
+                await self._write_in_thread(replace(copy, drawn=drawn, trouble=None))
+                return
             if fault.message_gone or (fault.channel_fix and self._channel_was_changed(copy)):
                 await self._keep(replace(copy, ts=None, drawn=None))
                 self.current = False
@@ -130,6 +134,18 @@ class _Drawing:
         await self._keep(replace(copy, drawn=drawn, trouble=None))
         if is_new and copy.ts:
             self.gateway.stored_cards.append(copy.ts)
+
+    async def _write_in_thread(self, frozen: Card) -> None:
+        """A card that cannot be changed keeps its buttons, so its thread must tell the outcome."""
+        is_reply = frozen.recipient.startswith(_REPLY_TO)
+        recipient = frozen.recipient if is_reply else f"{_REPLY_TO}{frozen.ts}"
+        if is_reply or not self._copy(recipient).ts:  # a reply that exists is redrawn as any copy
+            thread = {"channel": frozen.channel, "thread_ts": recipient.removeprefix(_REPLY_TO)}
+            args = {**thread, **POST_OPTIONS, **self._message(frozen, views.PLAIN)}
+            posted = await self.gateway.paced(self.desk.pool, "chat.postMessage", args)
+            await self._keep(replace(frozen, recipient=recipient, ts=posted["ts"]))
+        if not is_reply:
+            await self._keep(frozen)
 
     async def _send_simpler(self, copy: Card, refused: Message) -> Card:
         """Slack has refused a card, so try it without its table, and then without its values."""

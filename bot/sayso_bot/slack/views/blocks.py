@@ -54,8 +54,8 @@ def quote(*parts: Block | str) -> Block:
     return {**line(*parts), "type": "rich_text_quote"}
 
 
-def listing(items: Iterable[Block], style: str = "bullet") -> Block:
-    return {"type": "rich_text_list", "style": style, "elements": list(items)}
+def listing(items: Iterable[Block]) -> Block:
+    return {"type": "rich_text_list", "style": "bullet", "elements": list(items)}
 
 
 def preformatted(text: str) -> Block:
@@ -63,24 +63,35 @@ def preformatted(text: str) -> Block:
 
 
 def rich(*elements: Block) -> Block:
-    return {"type": "rich_text", "elements": list(elements)}
+    """A block of rich text. Lines that follow one another become one section with line breaks.
+
+    Slack's own composer writes them so, and some renderers run separate sections together.
+    """
+    joined: list[Block] = []
+    for element in elements:
+        if joined and joined[-1]["type"] == element["type"] == "rich_text_section":
+            joined[-1] = line(*joined[-1]["elements"], "\n", *element["elements"])
+        else:
+            joined.append(element)
+    return {"type": "rich_text", "elements": joined}
 
 
 def packed(parts: Iterable[Block], most: int = 4000) -> list[Block]:
     """Rich text elements gathered into blocks of about `most` characters. Tables stand alone."""
     blocks: list[Block] = []
-    used = most
+    gathered: list[Block] = []
+    used = 0
     for part in parts:
-        if part["type"] == "table":
+        is_table, length = part["type"] == "table", size(part)
+        if gathered and (is_table or used + length > most):
+            blocks.append(rich(*gathered))
+            gathered, used = [], 0
+        if is_table:
             blocks.append(part)
-            used = most
-            continue
-        used += size(part)
-        if used > most:
-            blocks.append(rich())
-            used = size(part)
-        blocks[-1]["elements"].append(part)
-    return blocks
+        else:
+            gathered.append(part)
+            used += length
+    return [*blocks, rich(*gathered)] if gathered else blocks
 
 
 def plain_text(text: str) -> Block:

@@ -72,7 +72,7 @@ def _this_epoch(case: Case) -> list[Effect]:
 
 def _last_card(case: Case) -> int | None:
     """The card whose answer the graph took last, which is the one that led to its end."""
-    taken = [q for q in case.this_epoch if q.applied and q.pause.key in (case.sent or ())]
+    taken = [q for q in case.this_epoch if q.applied and q.pause.key in case.sent]
     approved = [q for q in taken if q.approved is not None]
     return (approved or taken)[-1].number if taken and case.ended else None
 

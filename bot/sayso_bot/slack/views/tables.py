@@ -1,9 +1,9 @@
-"""Rows of like objects: a table where Slack draws one, and a numbered list elsewhere."""
+"""Rows of like objects: a table where Slack draws one, and numbered lines elsewhere."""
 
 from typing import Any
 
 from sayso_bot.rules.question import Values
-from sayso_bot.slack.views.blocks import Block, leaf, line, listing, rich
+from sayso_bot.slack.views.blocks import Block, leaf, line, rich
 from sayso_bot.slack.views.labels import labels_of
 from sayso_bot.slack.views.text import visible
 from sayso_bot.slack.views.values import Group, as_json
@@ -12,7 +12,6 @@ _MOST_ROWS = 99  # Slack's 100, less the heading
 _MOST_COLUMNS = 8  # a phone cannot show more
 _LONGEST_CELL = 200
 _WRAP_FROM = 25  # characters
-_ROWS_IN_A_LIST = 20
 
 
 def are_rows(value: Any) -> bool:
@@ -50,12 +49,8 @@ def table(rows: list[Values], outer: Group) -> Block:
 
 
 def numbered(rows: list[Values], outer: Group) -> list[Block]:
-    """The same rows as lists, each short enough for a block, whose numbers run on."""
-    items = [line(_row(outer.inner(row))) for row in rows]
-    return [
-        {**listing(items[start : start + _ROWS_IN_A_LIST], "ordered"), "offset": start}
-        for start in range(0, len(items), _ROWS_IN_A_LIST)
-    ]
+    """The same rows as lines. Slack's own lists cannot number on from one block to the next."""
+    return [line(f"{n}. {_row(outer.inner(row))}") for n, row in enumerate(rows, 1)]
 
 
 def _columns(rows: list[Values]) -> list[str]:
