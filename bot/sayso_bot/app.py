@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import socket
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import uvicorn
@@ -34,6 +34,7 @@ from sayso_bot.slack.messenger import Messenger
 from sayso_bot.store import database, graph_schema, migrate
 from sayso_bot.store.database import Pool
 from sayso_bot.store.fence import GraphTables
+from sayso_bot.webhooks.sender import Sender
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +52,7 @@ class Setup:
     listener: socket.socket
     max_runs: int = 1000
     clock: Clock = field(default_factory=Clock)
+    webhook_secrets: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,9 @@ async def running(
         desk = Desk(pool, setup.clock, jobs, directory, engines, known, list(configured), sandbox)
         runner = Runner(desk, run_pool, lease_pool, setup.max_runs)
         desk.offer = runner.offer
+        desk.receivers = setup.config.webhooks
+        sender = Sender(desk, setup.webhook_secrets)
+        stack.push_async_callback(sender.close)
         metrics = Metrics(runner)
         connection = SlackConnection(desk, gateway, slack, metrics.ack.observe)
         await connection.check()
@@ -130,9 +135,11 @@ async def running(
             messenger.digest,
             messenger.tell,
             messenger.home,
+            sender.webhook,
         )
         tasks.declare(jobs.app, desk, {send.__name__: send for send in sends})
-        workers = Workers(jobs.app, postgres, {work.SLACK: _SLACK_CONCURRENCY})
+        queues = {work.SLACK: _SLACK_CONCURRENCY, **await sender.queues()}
+        workers = Workers(jobs.app, postgres, queues)
         await stack.enter_async_context(sections.following(desk))
         await stack.enter_async_context(workers.running())
         await stack.enter_async_context(runner.running())

@@ -24,6 +24,7 @@ from sayso_bot.rules.errors import SetupError
 from sayso_bot.rules.keys import KeyConfig
 from sayso_bot.rules.policy import Names, Policy, Table
 from sayso_bot.rules.servers import ServerConfig
+from sayso_bot.rules.webhooks import Receiver
 from sayso_bot.textfiles import read_text
 
 Durability = Literal["sync", "async", "exit"]
@@ -47,6 +48,8 @@ _EXAMPLES = {
     "timezone": 'timezone = "Asia/Seoul"',
     "graphs": "a [graphs.<name>] section; `sayso init` writes one",
     "env": 'env = ["SHOP_KEY"], the name of the variable that holds the key',
+    "secret_env": 'secret_env = "HOOK_SECRET", the name of the variable that holds the secret',
+    "events": 'events = ["case.done"], or leave the key out for all events',
     "may": 'may = ["start", "read"]',
 }
 
@@ -96,6 +99,7 @@ class GraphConfig(Policy, Asking):
 class _File(Table):
     graphs: Annotated[dict[str, GraphConfig], Field(min_length=1)]
     keys: dict[str, KeyConfig] = Field(default_factory=dict)
+    webhooks: tuple[Receiver, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,7 @@ class Config:
     graphs: Mapping[str, GraphConfig]
     folder: Path  # what "./agent.py" is relative to
     keys: Mapping[str, KeyConfig] = field(default_factory=dict)
+    webhooks: tuple[Receiver, ...] = ()
 
 
 def load_config(path: Path) -> Config:
@@ -129,7 +134,12 @@ def parse_config(data: Mapping[str, Any], folder: Path, source: str = "sayso.tom
                 raise SetupError(f"{source}: {table}.{name!r}: {fix}.")
     for name, key in file.keys.items():
         _check_graphs(key.graphs, file, f"{source}: keys.{name}.graphs")
-    return Config(file.graphs, folder, file.keys)
+    for number, receiver in enumerate(file.webhooks, 1):
+        place = f"{source}: webhooks[{number}]"
+        _check_graphs(receiver.graphs or (), file, f"{place}.graphs")
+        if any(earlier.url == receiver.url for earlier in file.webhooks[: number - 1]):
+            raise SetupError(f"{place}.url: an earlier table has this address. Merge the two.")
+    return Config(file.graphs, folder, file.keys, file.webhooks)
 
 
 def _check_graphs(names: Names, file: _File, place: str) -> None:
@@ -151,6 +161,8 @@ def _explain(fault: ErrorDetails) -> str:
         close = difflib.get_close_matches(name.lower(), known, n=1)
         fix = f"Did you mean {close[0]}?" if close else f"The keys here are {', '.join(known)}."
         return f"{key} is not a setting. {fix}"
+    if key == "webhooks":
+        return "webhooks must be a list of tables. Write [[webhooks]], with two brackets."
     kind, _, problem = fault["type"].partition("_")
     if kind in _KINDS and problem in ("type", "parsing"):  # pydantic would name Python's types
         return f"{key} must be {_KINDS[kind]}."

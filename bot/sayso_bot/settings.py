@@ -1,10 +1,11 @@
 """The environment."""
 
+import base64
 import io
 import logging
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from dotenv.parser import parse_stream
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.rules.ids import slack_id
 from sayso_bot.rules.keys import Grant, KeyConfig
+from sayso_bot.rules.webhooks import Receiver
 from sayso_bot.textfiles import read_text
 
 log = logging.getLogger(__name__)
@@ -56,12 +58,13 @@ def load_env_file(folder: Path) -> None:
     load_dotenv(stream=io.StringIO(text))
 
 
-def withhold_from_graphs() -> None:
+def withhold_from_graphs(receivers: Sequence[Receiver] = ()) -> None:
     """Take the secrets that could forge an approval out of the environment, once they are read.
 
     An agent's shell tool would inherit them.
     """
-    for name in "SAYSO_APPROVER_KEYS", "SLACK_SIGNING_SECRET", "SLACK_APP_TOKEN":
+    of_webhooks = [name for receiver in receivers for name in receiver.secret_env]
+    for name in "SAYSO_APPROVER_KEYS", "SLACK_SIGNING_SECRET", "SLACK_APP_TOKEN", *of_webhooks:
         os.environ.pop(name, None)
 
 
@@ -168,3 +171,29 @@ def approver_keys() -> dict[str, str]:
             )
         approvers[key] = person
     return approvers
+
+
+def webhook_secrets(receivers: Sequence[Receiver]) -> dict[str, list[str]]:
+    """Return the secrets that sign for each receiver, by its id."""
+    found = {}
+    for number, receiver in enumerate(receivers, 1):
+        secrets = {name: secret for name in receiver.secret_env if (secret := setting(name))}
+        fix = 'Make one with: echo "whsec_$(openssl rand -base64 32)"'
+        if not secrets:
+            names = " or ".join(receiver.secret_env)
+            raise SetupError(f"webhooks[{number}]: {names} is not set. {fix}")
+        for name, secret in secrets.items():
+            if not _is_webhook_secret(secret):
+                form = "whsec_ and then at least 16 bytes in base64"
+                raise SetupError(f"webhooks[{number}]: {name} must be {form}. {fix}")
+        found[receiver.id] = list(secrets.values())
+    return found
+
+
+def _is_webhook_secret(text: str) -> bool:
+    """The signing library skips what is not base64, so it would take a mangled secret."""
+    encoded = text.removeprefix("whsec_").rstrip("=")
+    try:
+        return len(base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)) >= 16
+    except ValueError:
+        return False

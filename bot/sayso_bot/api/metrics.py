@@ -7,7 +7,7 @@ from prometheus_client import CollectorRegistry, Gauge, Histogram, generate_late
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.runner import Runner
 from sayso_bot.rules.case import Need
-from sayso_bot.store import listings
+from sayso_bot.store import listings, webhooks
 
 _GAUGES = {
     "queue_depth": "Cases that wait for a person",
@@ -15,6 +15,8 @@ _GAUGES = {
     "decided_not_resumed": "Decisions that the graph has not taken yet",
     "failed_cases": "Cases that wait for Retry or Cancel",
     "undelivered_cards": "Cards that Slack would not take in their channel",
+    "undelivered_webhooks": "Webhooks that no receiver has taken yet",
+    "given_up_webhooks": "Those of them that are no longer tried",
 }
 
 
@@ -39,6 +41,7 @@ class Metrics:
         for need in get_args(Need):
             self._runs.labels(need).set(self._runner.in_use[need])
         async with desk.pool.connection() as conn:
-            for name, value in (await listings.gauges(conn, desk.clock.now())).items():
+            figures = await listings.gauges(conn, desk.clock.now())
+            for name, value in {**figures, **await webhooks.gauges(conn)}.items():
                 self._gauges[name].set(value)
         return generate_latest(self._registry)

@@ -2,11 +2,11 @@
 
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Callable, Collection, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from sayso_bot.cases import work
+from sayso_bot.cases import announcing, work
 from sayso_bot.clock import Clock
 from sayso_bot.config import GraphConfig
 from sayso_bot.engines.base import Engine
@@ -15,6 +15,7 @@ from sayso_bot.rules import events
 from sayso_bot.rules.case import Actor, Case
 from sayso_bot.rules.eligibility import Members
 from sayso_bot.rules.errors import Conflict, Refusal, no_such_case
+from sayso_bot.rules.webhooks import Receiver
 from sayso_bot.store import cases
 from sayso_bot.store.database import Connection, Pool, transaction
 
@@ -52,6 +53,7 @@ class Desk:
     sandbox: bool
     # Hears of each case that has something to run, so that the run need not wait to be found.
     offer: Callable[[Case], None] = lambda case: None
+    receivers: Sequence[Receiver] = ()  # of webhooks
 
     @property
     def groups(self) -> frozenset[str]:
@@ -131,7 +133,8 @@ class Desk:
         if self.sandbox:
             marked = (event.model_copy(update={"sandbox": True}) for event in case.unsaved.events)
             case.unsaved.events = list(marked)
-        await self.queue.add(conn, work.after_change(case))
+        webhooks = await announcing.announce(conn, self.receivers, case, self.policy(case))
+        await self.queue.add(conn, [*work.after_change(case), *webhooks])
         # Last, because adding to the record takes a lock that other cases' changes may need.
         await cases.save(conn, case, self.policy(case))
 

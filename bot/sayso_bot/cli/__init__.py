@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sayso_bot.cli import auditing, cases, serving, setting_up
+from sayso_bot.cli import auditing, cases, serving, setting_up, webhooks
 from sayso_bot.cli.terminal import Exit, Failure, say
 from sayso_bot.rules.errors import SetupError
 
@@ -25,6 +25,7 @@ for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(rich_help_panel=_panel)(_command)
 app.add_typer(auditing.app, name="audit", rich_help_panel="Cases")
+app.add_typer(webhooks.app, name="webhooks", rich_help_panel="Cases")
 
 
 def _print_version(wanted: bool) -> None:

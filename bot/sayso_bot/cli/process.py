@@ -39,12 +39,14 @@ def serve(path: Path, host: str, port: int) -> None:
     config, slack = load_config(path), settings.slack_settings()
     keys = settings.api_keys(config.keys)
     graphs, listener, runs = app.import_graphs(config), app.listen(host, port), settings.max_runs()
-    settings.withhold_from_graphs()
+    signing = settings.webhook_secrets(config.webhooks)
+    settings.withhold_from_graphs(config.webhooks)
     logs.configure()
     for warning in settings.unset_keys(config.keys, keys):
         log.warning(warning)
     with _process(), project_database(config.folder) as url:
-        _until_stopped(app.running(app.Setup(config, graphs, url, keys, listener, runs), slack))
+        setup = app.Setup(config, graphs, url, keys, listener, runs, webhook_secrets=signing)
+        _until_stopped(app.running(setup, slack))
 
 
 def serve_sandbox(path: Path, host: str, port: int) -> None:
@@ -54,7 +56,8 @@ def serve_sandbox(path: Path, host: str, port: int) -> None:
     if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
         raise SetupError("--host: in the sandbox anyone can approve, so it is for 127.0.0.1 only.")
     graphs = app.import_graphs(config)
-    settings.withhold_from_graphs()
+    signing = settings.webhook_secrets(config.webhooks)
+    settings.withhold_from_graphs(config.webhooks)
     logs.configure()
 
     @contextlib.asynccontextmanager
@@ -65,12 +68,15 @@ def serve_sandbox(path: Path, host: str, port: int) -> None:
                 settings.setting("SAYSO_REFUND_URL")
             )
             say(f"Only Slack is a stand-in: your graphs' nodes run for real{pays}.")
+            if config.webhooks:
+                say("Webhooks are sent for real too.")
             if not settings.setting("SAYSO_API_KEY"):
                 say("To use the API or `sayso start` too, set SAYSO_API_KEY and start again.")
             yield
 
     with _process(), project_database(config.folder, sandbox=True) as url:
-        _until_stopped(session(app.Setup(config, graphs, url, keys, listener, settings.max_runs())))
+        setup = app.Setup(config, graphs, url, keys, listener, settings.max_runs())
+        _until_stopped(session(replace(setup, webhook_secrets=signing)))
 
 
 def demo(port: int | None, browser: bool) -> None:

@@ -1,34 +1,23 @@
 """The work of the audit commands."""
 
-import asyncio
 import contextlib
 import json
 import re
 import sys
-from collections.abc import Awaitable, Callable
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
-from typing import TypeVar
 
-import psycopg
 import typer
 
-from sayso_bot import settings
 from sayso_bot.cli import spreadsheet, terminal
-from sayso_bot.cli.postgres import existing_database
+from sayso_bot.cli.direct import with_database
 from sayso_bot.cli.terminal import Exit, Failure
 from sayso_bot.rules import ids
 from sayso_bot.rules.durations import counted
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.store import audit, listings
 from sayso_bot.store import verify as chains
-from sayso_bot.store.database import Connection, first_connection
-
-T = TypeVar("T")
-_NO_RECORD = (
-    "There is no record here. Set DATABASE_URL as the server has it, or run this beside its "
-    "sayso.toml. For the cases of `sayso serve --sandbox`, add --sandbox."
-)
+from sayso_bot.store.database import Connection
 
 
 def export(
@@ -65,7 +54,7 @@ def export(
         out.flush()
         return count
 
-    terminal.say(f"Exported {counted(_with_record(config, sandbox, write), 'event')}.")
+    terminal.say(f"Exported {counted(with_database(config, sandbox, write), 'event')}.")
 
 
 def verify(config: Path, sandbox: bool, head: str | None, as_json: bool) -> None:
@@ -77,7 +66,7 @@ def verify(config: Path, sandbox: bool, head: str | None, as_json: bool) -> None
         with terminal.progress("Checking") as tell:
             return await chains.verify(conn, head, lambda count: tell(f"Checked {count:,} events"))
 
-    report = _with_record(config, sandbox, check)
+    report = with_database(config, sandbox, check)
     events, intact = counted(report.events, "event"), not report.faults
     if as_json:
         found = {"events": report.events, "head": report.head if intact else None}
@@ -88,24 +77,6 @@ def verify(config: Path, sandbox: bool, head: str | None, as_json: bool) -> None
         terminal.show(f"The record is NOT intact: {events}.", *map(terminal.text, report.faults))
     if not intact:
         raise typer.Exit(Exit.FAULT)
-
-
-def _with_record(config: Path, sandbox: bool, work: Callable[[Connection], Awaitable[T]]) -> T:
-    async def connected(url: str) -> T:
-        async with first_connection(url) as conn:
-            return await work(conn)
-
-    settings.load_env_file(config.parent)
-    with existing_database(config.resolve().parent, sandbox=sandbox) as url:
-        if url is None:
-            raise SetupError(_NO_RECORD)
-        try:
-            return asyncio.run(connected(url))
-        except psycopg.errors.UndefinedTable:
-            raise SetupError(_NO_RECORD) from None
-        except psycopg.Error as error:
-            cause = str(error).partition("\n")[0]
-            raise Failure(Exit.UNAVAILABLE, f"Reading the record stopped: {cause}.") from None
 
 
 def _moment(text: str | None, option: str, *, days: int) -> datetime | None:

@@ -40,7 +40,7 @@ class _Retry(procrastinate.BaseRetryStrategy):
 
 
 def declare(app: procrastinate.App, desk: Desk, sends: Mapping[str, Task]) -> None:
-    """Give Procrastinate the tasks. `sends` holds those that write to Slack."""
+    """Give Procrastinate the tasks. `sends` holds those that write to Slack or to a receiver."""
     queue = stored_name(SLACK)
 
     async def refresh(section: str, changed: bool) -> None:

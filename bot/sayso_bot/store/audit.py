@@ -124,6 +124,10 @@ def _whole(codes: dict[str, Any], values: str | None) -> dict[str, Any]:
         raise SetupError("An event's values are damaged. `sayso audit verify` names it.") from None
 
 
+async def exists(conn: Connection) -> bool:
+    return bool(await value(conn, "select to_regclass('sayso.audit_events')"))
+
+
 async def is_migrated(conn: Connection) -> bool:
     return bool(await value(conn, "select to_regclass('sayso.audit_record')"))
 

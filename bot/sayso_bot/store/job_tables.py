@@ -61,6 +61,12 @@ async def has_live_workers(conn: Connection) -> bool:
     return bool(await value(conn, sql))
 
 
+async def queues(conn: Connection) -> list[str]:
+    """List the queues that have jobs, by the names that Sayso gives them."""
+    found = await rows(conn, "select distinct queue_name from sayso_jobs.procrastinate_jobs")
+    return [name.removeprefix("sayso.") for (name,) in found]
+
+
 async def is_idle(conn: Connection, within: float) -> bool:
     """Say whether no run and no job is under way, or due within these seconds.
 

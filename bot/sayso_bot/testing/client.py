@@ -84,6 +84,7 @@ class Client:
         setup = app.Setup(
             self._config, graphs, self._database_url, self._keys, listener, clock=self._clock
         )
+        setup = replace(setup, webhook_secrets=settings.webhook_secrets(self._config.webhooks))
         bot = trial.running(setup, self.slack, http=self._http_mode)
         self._trial = self.run(self._bot.enter_async_context(bot))
         self.url = self._trial.service.url

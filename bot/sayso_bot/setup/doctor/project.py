@@ -12,6 +12,7 @@ from sayso_bot.setup.doctor.finding import Finding
 def check_settings(config: Config) -> Iterator[Finding]:
     try:
         settings.max_runs()
+        settings.webhook_secrets(config.webhooks)
         keys = settings.api_keys(config.keys)
     except SetupError as error:
         yield Finding("fault", "settings", str(error))

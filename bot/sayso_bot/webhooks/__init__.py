@@ -1,0 +1,1 @@
+"""Sending webhooks. `cases/announcing.py` queues them."""
