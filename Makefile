@@ -4,15 +4,16 @@ BIN := .venv/bin
 DEMO_READY := .venv/.demo-ready
 DEV_READY := .venv/.dev-ready
 NODE_READY := tests/blockkit/node_modules/.ready
+SERVERS := .agent-servers
 SENT := build/sent-to-slack
 
-.PHONY: help demo test test-faults lint check bench slack-types pictures
+.PHONY: help demo test test-faults agent-servers lint check bench slack-types pictures
 .NOTPARALLEL:
 
 help:
 	@echo 'make demo         run the demo; ARGS="--port 8001 --no-browser" passes options'
 	@echo 'make test         run the tests; ARGS go to pytest'
-	@echo 'make test-faults  run the long fault tests'
+	@echo 'make test-faults  run the long fault tests; they need Node 20 or later'
 	@echo 'make lint         check style, types and import rules'
 	@echo 'make check        lint, then test'
 	@echo 'make bench        run the benchmark; ARGS passes options'
@@ -26,8 +27,25 @@ test: $(DEV_READY)
 	@rm -rf $(SENT)
 	RECORD_SLACK_IN=$(CURDIR)/$(SENT) $(BIN)/pytest -n 3 $(ARGS)
 
-test-faults: $(DEV_READY)
+test-faults: $(DEV_READY) agent-servers
 	$(BIN)/pytest -m faults -n 2 $(ARGS)
+
+# LangGraph's two dev servers, which the fault tests start on loopback.
+agent-servers: $(SERVERS)/python/.ready $(SERVERS)/typescript/.ready
+
+$(SERVERS)/python/.ready: tests/engines/server/python/requirements.txt | $(DEV_READY)
+	@echo 'Installing the Python dev server into $(@D)'
+	@$(BIN)/python -m venv $(@D)
+	@$(BIN)/uv pip install -q --python $(@D)/bin/python --compile-bytecode -r $< \
+	  || $(@D)/bin/python -m pip install -q -r $<
+	@touch $@
+
+$(SERVERS)/typescript/.ready: tests/engines/server/typescript/package.json
+	@command -v npm >/dev/null || { echo 'The fault tests need Node 20 or later, with npm.' >&2; exit 1; }
+	@echo 'Installing the TypeScript dev server into $(@D)'
+	@mkdir -p $(@D) && cp $< $(@D)
+	@cd $(@D) && npm install --no-audit --no-fund --no-update-notifier --loglevel=error
+	@touch $@
 
 lint: $(DEV_READY)
 	$(BIN)/ruff check

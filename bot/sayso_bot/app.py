@@ -14,6 +14,7 @@ from sayso_bot.api.metrics import Metrics
 from sayso_bot.api.server import make_api
 from sayso_bot.cases import sections, work
 from sayso_bot.cases.desk import Desk
+from sayso_bot.cases.discovering import Discovery
 from sayso_bot.cases.runner import Runner
 from sayso_bot.clock import Clock
 from sayso_bot.config import Config
@@ -22,6 +23,7 @@ from sayso_bot.engines.hosted.engine import HostedEngines
 from sayso_bot.engines.hosted.loading import Graphs
 from sayso_bot.engines.hosted.loop import GraphLoop
 from sayso_bot.engines.registry import Engines
+from sayso_bot.engines.server.engine import ServerEngines
 from sayso_bot.jobs import queue, tasks
 from sayso_bot.jobs.worker import Workers
 from sayso_bot.rules.errors import SetupError
@@ -61,6 +63,7 @@ class Service:
     desk: Desk
     api: FastAPI
     slack: SlackConnection
+    discovery: Discovery
 
 
 def import_graphs(config: Config) -> Graphs:
@@ -116,7 +119,9 @@ async def running(
         gateway = Gateway(slack)
         stack.push_async_callback(gateway.close)
 
-        engines = Engines({"hosted": HostedEngines(setup.graphs, loop, graph_tables).get})
+        hosted, on_servers = HostedEngines(setup.graphs, loop, graph_tables), ServerEngines()
+        stack.push_async_callback(on_servers.close)
+        engines = Engines({"hosted": hosted.get, "server": on_servers.get})
         directory = SlackDirectory(gateway, pool, setup.clock)
         desk = Desk(pool, setup.clock, jobs, directory, engines, known, list(configured), sandbox)
         runner = Runner(desk, run_pool, lease_pool, setup.max_runs)
@@ -124,7 +129,8 @@ async def running(
         desk.receivers = setup.config.webhooks
         sender = Sender(desk, setup.webhook_secrets)
         stack.push_async_callback(sender.close)
-        metrics = Metrics(runner)
+        discovery = Discovery(desk)
+        metrics = Metrics(runner, discovery)
         connection = SlackConnection(desk, gateway, slack, metrics.ack.observe)
         await connection.check()
 
@@ -144,6 +150,7 @@ async def running(
         await stack.enter_async_context(workers.running())
         await stack.enter_async_context(runner.running())
         stack.push_async_callback(runner.drain, DRAIN_SECONDS)
+        await stack.enter_async_context(discovery.running())
         await stack.enter_async_context(connection.running())
 
         async def health() -> dict[str, bool]:
@@ -155,7 +162,7 @@ async def running(
         api = make_api(desk, setup.keys, metrics, health, connection.handle)
         address = await stack.enter_async_context(_serving(api, setup.listener))
         log.info("serving at %s", address)
-        yield Service(address, desk, api, connection)
+        yield Service(address, desk, api, connection, discovery)
 
 
 class _Server(uvicorn.Server):

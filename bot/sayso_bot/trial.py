@@ -66,6 +66,7 @@ class Trial:
             await asyncio.sleep(0.01)
 
     async def skip(self, length: timedelta) -> None:
+        await self.service.discovery.look_now()  # as it would have in that time
         self.service.desk.clock.skip(length)
         async with self.service.desk.pool.connection() as conn:
             await job_tables.make_all_due(conn)

@@ -5,6 +5,7 @@ from typing import get_args
 from prometheus_client import CollectorRegistry, Gauge, Histogram, generate_latest
 
 from sayso_bot.cases.desk import Desk
+from sayso_bot.cases.discovering import Discovery
 from sayso_bot.cases.runner import Runner
 from sayso_bot.rules.case import Need
 from sayso_bot.store import listings, webhooks
@@ -23,11 +24,11 @@ _GAUGES = {
 class Metrics:
     """Most figures are the database's, so every replica reports the same.
 
-    The ack time and the runs are this replica's own.
+    The ack time, the runs and the searches of Agent Servers are this replica's own.
     """
 
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
+    def __init__(self, runner: Runner, discovery: Discovery) -> None:
+        self._runner, self._discovery = runner, discovery
         registry = self._registry = CollectorRegistry()
         self._gauges = {
             n: Gauge(f"sayso_{n}", text, registry=registry) for n, text in _GAUGES.items()
@@ -36,10 +37,14 @@ class Metrics:
         self._runs = Gauge("sayso_runs", "Runs under way here", ["need"], registry=registry)
         slots = Gauge("sayso_run_slots", "The most runs for each need", registry=registry)
         slots.set(runner.max_runs)
+        about = "Whether the last search for this graph's paused threads worked"
+        self._discovery_ok = Gauge("sayso_discovery_ok", about, ["graph"], registry=registry)
 
     async def text(self, desk: Desk) -> bytes:
         for need in get_args(Need):
             self._runs.labels(need).set(self._runner.in_use[need])
+        for graph, trouble in self._discovery.troubles.items():
+            self._discovery_ok.labels(graph).set(trouble is None)
         async with desk.pool.connection() as conn:
             figures = await listings.gauges(conn, desk.clock.now())
             for name, value in {**figures, **await webhooks.gauges(conn)}.items():

@@ -38,6 +38,7 @@ class Control:
     # Done when the run is to stop after its step, or to be given up in the middle of it.
     drain: asyncio.Future[None] = field(default_factory=asyncio.Future)
     abandon: asyncio.Future[None] = field(default_factory=asyncio.Future)
+    cancelled: bool = False  # the drain is for a cancel or a restart, and not for a shutdown
 
 
 async def advance(desk: Desk, pool: Pool, case_id: str, control: Control) -> Case | None:
@@ -97,7 +98,16 @@ def _run_of(case: Case, config: GraphConfig, token: int, control: Control) -> Ru
         may_have_effects=bool(crashed or case.executed or case.adopted),
     )
     only_look = case.stop is not None or case.open_runs >= runs.MAX_CRASHES
-    return Run(thread, token, control.drain, start, answers, only_look)
+    return Run(
+        thread,
+        token,
+        control.drain,
+        start,
+        answers,
+        only_look,
+        is_cancelled=lambda: case.stop is not None or control.cancelled,
+        retry=case.retry,
+    )
 
 
 async def _unless_abandoned(desk: Desk, case: Case, run: Run, control: Control) -> Result | None:

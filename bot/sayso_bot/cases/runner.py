@@ -159,6 +159,7 @@ class Runner:
             self._look_now.set()
 
     def _stop(self, run: _Running) -> None:
+        run.control.cancelled = True
         if run.wanted.need != "stop" and not run.control.drain.done():
             _signal(run.control.drain)
             asyncio.get_running_loop().call_later(_FORCE_STOP_AFTER, _signal, run.control.abandon)

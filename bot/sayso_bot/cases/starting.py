@@ -152,7 +152,8 @@ def _checked_configurable(given: Mapping[str, Any]) -> dict[str, Any]:
 def _check_paused(thread_id: str, look: Look) -> None:
     if not look.exists:
         raise NotFound(
-            f"There is no thread {thread_id[:200]} in Sayso's database. "
+            look.obstacle
+            or f"There is no thread {thread_id[:200]} in Sayso's database. "
             "Your process must use a Postgres checkpointer on the same one."
         )
     if look.obstacle or not look.pauses:

@@ -14,11 +14,9 @@ from sayso_bot.engines.base import Look, Result, Waits
 from sayso_bot.rules import ids, lifecycle, runs
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.errors import Conflict, Invalid, SetupError
-from sayso_bot.rules.outcomes import Ended, Failed
+from sayso_bot.rules.outcomes import MOVED, Ended, Failed
 from sayso_bot.store import cases
 from sayso_bot.store.database import Connection
-
-_MOVED = "The thread was changed or answered outside Sayso."
 
 
 @dataclass(frozen=True)
@@ -99,7 +97,7 @@ async def recheck(desk: Desk, case_id: str) -> None:
         policy, now = desk.policy(case), desk.clock.now()
         for question in case.open_questions:
             if question.pause.key not in asked:
-                lifecycle.withdraw(case, question, _MOVED, now)
+                lifecycle.withdraw(case, question, MOVED, now)
         runs.record(case, policy, outcome_of(_as_result(look), case, policy), now)
 
 
@@ -107,6 +105,6 @@ def _as_result(look: Look) -> Result:
     if look.pauses:
         return Result(Waits(look.pauses), state=look.state)
     if look.next:  # the other program may be running it, so Sayso must not
-        error = f"{_MOVED} It asks nothing now. Retry carries on from where it is."
+        error = f"{MOVED} It asks nothing now. Retry carries on from where it is."
         return Result(Failed(error), state=look.state)
     return Result(Ended(), state=look.state)

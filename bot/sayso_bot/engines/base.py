@@ -89,6 +89,9 @@ class Run:
     start: Start | None = None
     answers: Sequence[Answer] = ()  # oldest first; an engine may leave any but the first for later
     only_look: bool = False  # run nothing: find out what an earlier run did, and report that
+    # Says whether a drain or an `only_look` is for a cancel or a restart, and not a shutdown.
+    is_cancelled: Callable[[], bool] = lambda: False
+    retry: str | None = None  # names a person's Retry that has not come to anything yet
 
 
 @dataclass(frozen=True)

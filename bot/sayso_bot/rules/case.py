@@ -86,6 +86,7 @@ class Case(BaseModel):
     chase: Chase | None = None  # while running or failed
     error: str | None = None
     retryable: bool = True
+    retry: str | None = None  # the time of a Retry, until a run has come to something after it
     stop: Stop | None = None
     cancelled_by: str | None = None
     begun: bool = False  # this epoch has had a run

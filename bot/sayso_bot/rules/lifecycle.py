@@ -50,7 +50,7 @@ def retry(case: Case, policy: Policy, actor: Actor, now: datetime) -> None:
         raise Conflict(f"Only a failed case can be retried, and {case.id} is {case.status}.")
     if not case.retryable:
         raise Conflict(f"A retry is not safe here; cancel or restart the case. {case.error}")
-    case.error = None
+    case.error, case.retry = None, now.isoformat()
     case.note(events.Retried(at=now, actor=actor.id, route=actor.route))
     set_running(case, policy, now)
 

@@ -10,6 +10,8 @@ from typing import Any
 from sayso_bot.rules.case import Effect
 from sayso_bot.rules.question import Pause, Prompt
 
+MOVED = "The thread was changed or answered outside Sayso."
+
 
 @dataclass(frozen=True)
 class Taken:

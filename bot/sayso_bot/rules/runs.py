@@ -14,6 +14,7 @@ from sayso_bot.rules.outcomes import (
     HandedOver,
     Outcome,
     Stand,
+    Stopped,
     Taken,
     Unsure,
     Void,
@@ -50,6 +51,8 @@ def record(case: Case, policy: Policy, outcome: Outcome, now: datetime) -> None:
     if doubts := [fate.known for fate in outcome.fates.values() if isinstance(fate, Unsure)]:
         stand = Failed(f"Sayso is unsure whether the answer was applied. {doubts[0]}")
     case.handed_over = isinstance(stand, HandedOver)
+    if not isinstance(stand, Stopped):
+        case.retry = None
     if isinstance(stand, Ended):
         _record_asks(case, policy, [], now)
         lifecycle.finish(case, now)  # even if a cancel came too late: the record tells the truth

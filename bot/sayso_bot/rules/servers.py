@@ -8,6 +8,8 @@ from pydantic import AfterValidator
 
 from sayso_bot.rules.policy import Duration, Table
 
+DELETED = "The Agent Server no longer has this thread."
+
 
 def web_address(text: str) -> str:
     """Check an address from the config, which must hold no secret since it is stored and shown."""
@@ -16,12 +18,27 @@ def web_address(text: str) -> str:
         raise ValueError('write an address such as "https://agents.example.com"')
     if parts.username or parts.password:
         raise ValueError("leave the user and the password out of the address")
+    if parts.query or parts.fragment:
+        raise ValueError('end the address before its "?" or "#"')
+    if parts.port == 0:  # reading it raises for any other port that cannot be
+        raise ValueError("give a port above 0")
     return parts.geturl()
 
 
+def _filled(text: str) -> str:
+    if not text.strip():
+        raise ValueError("it cannot be empty")
+    return text.strip()
+
+
+_Name = Annotated[str, AfterValidator(_filled)]
+
+
 class ServerConfig(Table):
+    """The `server` table of a graph's section."""
+
     url: Annotated[str, AfterValidator(web_address)]
-    assistant: Annotated[str, AfterValidator(str.strip)]  # a graph's name, or an assistant's id
-    key_env: str | None = None  # the variable that holds the server's API key
+    assistant: _Name  # a graph's name, or an assistant's id
+    key_env: _Name | None = None  # the variable that holds the server's API key
     discover_every: Duration = timedelta(seconds=10)
-    requester_from: str | None = None  # a key of the thread's metadata
+    requester_from: _Name | None = None  # a key of the thread's metadata

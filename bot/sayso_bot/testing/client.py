@@ -98,6 +98,14 @@ class Client:
         self._settled(None, settle)
         return self.case(case_id)
 
+    def discover(self, *, settle: bool = True) -> None:
+        """Look at the threads on each Agent Server now, without waiting for `discover_every`.
+
+        A thread that has paused then has a case, whose id is the thread's.
+        """
+        self.run(self._trial.service.discovery.look_now())
+        self._settled(None, settle)
+
     def case(self, case_id: str) -> Any:
         """As the API gives it."""
         return _checked(self.api("GET", f"/api/cases/{quote(case_id)}"))

@@ -1,0 +1,1 @@
+"""The engine for graphs that run on a LangGraph Agent Server."""

@@ -1,0 +1,91 @@
+// The graphs that the TypeScript dev server runs. python/graphs.py has the same ones.
+// Each payment is a line in the file that LEDGER names, so that tests see what really ran.
+
+import { appendFileSync, existsSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import { AIMessage } from "@langchain/core/messages";
+import { Annotation, START, StateGraph, interrupt } from "@langchain/langgraph";
+import { createAgent, humanInTheLoopMiddleware, tool } from "langchain";
+import { z } from "zod";
+
+const State = Annotation.Root({
+  amount: Annotation<number>(),
+  card: Annotation<string>(),
+  wait_while: Annotation<string>(), // a file; paying waits until it is gone
+  fail_while: Annotation<string>(), // a file; paying throws while it is there
+  answers: Annotation<unknown[]>({ reducer: (a, b) => a.concat(b), default: () => [] }),
+});
+type Values = typeof State.State;
+
+function note(entry: object, config: any) {
+  const { thread_id: thread, ledger = null } = config.configurable;
+  const line = JSON.stringify({ ...entry, thread, ledger, context: config.context ?? {} });
+  appendFileSync(process.env.LEDGER!, line + "\n");
+}
+
+function asks(...questions: string[]) {
+  return ({ amount, card }: Values) => ({
+    answers: questions.map((question) => interrupt({ question, amount, card })),
+  });
+}
+
+async function pay(state: Values, config: any) {
+  while (state.wait_while && existsSync(state.wait_while)) await setTimeout(50);
+  if (state.fail_while && existsSync(state.fail_while)) {
+    throw new Error(`The bank refused card ${state.card}`);
+  }
+  if (state.answers.every(Boolean)) note({ amount: state.amount, answers: state.answers }, config);
+  return {};
+}
+
+function chain(nodes: [string, any][], options = {}) {
+  const builder = new StateGraph(State).addSequence([...nodes, ["pay", pay]]);
+  return builder.addEdge(START, nodes[0][0]).compile(options);
+}
+
+export const one = chain([["ask", asks("Pay?")]]);
+export const three = chain([["ask", asks("First?", "Second?", "Third?")]]);
+export const seq = chain([["legal", asks("Legal?")], ["finance", asks("Finance?")]]);
+export const stops = chain([["prepare", () => ({})]], { interruptBefore: ["pay"] });
+const inner = new StateGraph(State).addNode("ask", asks("Pay?")).addEdge(START, "ask").compile();
+export const nested = chain([["review", inner]]);
+export const parallel = new StateGraph(State)
+  .addNode("legal", asks("Legal?"))
+  .addNode("finance", asks("Finance?"))
+  .addNode("pay", pay)
+  .addEdge(START, "legal")
+  .addEdge(START, "finance")
+  .addEdge(["legal", "finance"], "pay")
+  .compile();
+
+const refund = tool(
+  ({ amount }, config) => {
+    note({ amount }, config);
+    return `Refunded ${amount}`;
+  },
+  { name: "refund", description: "Pay money back.", schema: z.object({ amount: z.number() }) },
+);
+
+/** Calls the refund tool once in each turn. */
+class Scripted extends BaseChatModel {
+  _llmType() {
+    return "scripted";
+  }
+
+  bindTools() {
+    return this;
+  }
+
+  async _generate(messages: any[]) {
+    const call = { name: "refund", args: { amount: 500 }, id: `call${messages.length}` };
+    const tool_calls = messages.at(-1).type === "human" ? [call] : [];
+    return { generations: [{ text: "Ok", message: new AIMessage({ content: "Ok", tool_calls }) }] };
+  }
+}
+
+export const agent = createAgent({
+  model: new Scripted({}),
+  tools: [refund],
+  middleware: [humanInTheLoopMiddleware({ interruptOn: { refund: true } })],
+}).graph;
