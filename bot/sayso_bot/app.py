@@ -18,6 +18,7 @@ from sayso_bot.cases.discovering import Discovery
 from sayso_bot.cases.runner import Runner
 from sayso_bot.clock import Clock
 from sayso_bot.config import Config
+from sayso_bot.engines.app.engine import AppEngines
 from sayso_bot.engines.hosted import tables
 from sayso_bot.engines.hosted.engine import HostedEngines
 from sayso_bot.engines.hosted.loading import Graphs
@@ -121,7 +122,8 @@ async def running(
 
         hosted, on_servers = HostedEngines(setup.graphs, loop, graph_tables), ServerEngines()
         stack.push_async_callback(on_servers.close)
-        engines = Engines({"hosted": hosted.get, "server": on_servers.get})
+        in_app = AppEngines(pool)
+        engines = Engines({"hosted": hosted.get, "app": in_app.get, "server": on_servers.get})
         directory = SlackDirectory(gateway, pool, setup.clock)
         desk = Desk(pool, setup.clock, jobs, directory, engines, known, list(configured), sandbox)
         runner = Runner(desk, run_pool, lease_pool, setup.max_runs)
@@ -187,5 +189,5 @@ async def _serving(api: FastAPI, listener: socket.socket) -> AsyncIterator[str]:
     try:
         yield f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     finally:
-        server.should_exit = True
+        server.should_exit = api.state.stopping = True
         await serving

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -55,13 +55,13 @@ class Trial:
     service: app.Service
     sandbox: Sandbox
 
-    async def settle(self) -> None:
-        """Return when no job is left to run."""
+    async def settle(self, listened_to: Collection[str] = ()) -> None:
+        """Return when no job is left to run, and these graphs' applications have reported."""
         while True:
             if pending := self.service.slack.clicks.after_ack:
                 await asyncio.wait(pending)
             async with self.service.desk.pool.connection() as conn:
-                if await job_tables.is_idle(conn, _RETRIES_AWAITED):
+                if await job_tables.is_idle(conn, _RETRIES_AWAITED, listened_to):
                     return
             await asyncio.sleep(0.01)
 

@@ -10,10 +10,11 @@ A driver serves `sample.builder` as section "g" with `sample.SETTINGS`, and offe
 
 import pytest
 
+from tests.engines.app.driver import app, application  # noqa: F401
 from tests.engines.hosted.driver import hosted  # noqa: F401
 from tests.support import ANA, BEN, answer, kinds
 
-ENGINES = ["hosted"]
+ENGINES = ["hosted", "app"]
 THREAD = "7d1c5a52-0b0e-4c57-9d0a-3f6f1f0c2a11"  # an Agent Server takes only UUIDs
 
 

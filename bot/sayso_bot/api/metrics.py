@@ -8,12 +8,13 @@ from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.discovering import Discovery
 from sayso_bot.cases.runner import Runner
 from sayso_bot.rules.case import Need
-from sayso_bot.store import listings, webhooks
+from sayso_bot.store import listings, thread_holds, webhooks
 
 _GAUGES = {
     "queue_depth": "Cases that wait for a person",
     "oldest_wait_seconds": "How long the oldest of them has waited",
     "decided_not_resumed": "Decisions that the graph has not taken yet",
+    "unclaimed_answers": "Cases that wait for an application, with no listener at work on them",
     "failed_cases": "Cases that wait for Retry or Cancel",
     "undelivered_cards": "Cards that Slack would not take in their channel",
     "undelivered_webhooks": "Webhooks that no receiver has taken yet",
@@ -47,6 +48,7 @@ class Metrics:
             self._discovery_ok.labels(graph).set(trouble is None)
         async with desk.pool.connection() as conn:
             figures = await listings.gauges(conn, desk.clock.now())
+            figures["unclaimed_answers"] = await thread_holds.count_unclaimed(conn)
             for name, value in {**figures, **await webhooks.gauges(conn)}.items():
                 self._gauges[name].set(value)
         return generate_latest(self._registry)

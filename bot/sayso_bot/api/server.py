@@ -13,7 +13,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 
 from sayso_bot import logs
-from sayso_bot.api import models
+from sayso_bot.api import application, models
 from sayso_bot.api.guards import TooLarge, Unauthorised, read_body
 from sayso_bot.api.metrics import Metrics
 from sayso_bot.api.routes import router
@@ -43,6 +43,7 @@ def make_api(
     # No /docs: that page loads its scripts from elsewhere. /openapi.json is served.
     api = FastAPI(title="Sayso", docs_url=None, redoc_url=None)
     api.state.desk, api.state.keys = desk, keys
+    api.state.stopping = False  # once it is set, an application's long polls end
 
     async def slack_events(request: Request) -> Response:
         answer = await slack(await read_body(request), request.headers)
@@ -50,6 +51,7 @@ def make_api(
 
     api.add_route("/slack/events", slack_events, methods=["POST"], include_in_schema=False)
     api.include_router(router)
+    api.include_router(application.router)
 
     @api.get("/healthz", response_model=models.Health, responses={503: {"model": models.Health}})
     async def healthz() -> JSONResponse:

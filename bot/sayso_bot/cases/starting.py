@@ -31,7 +31,7 @@ async def start(desk: Desk, request: Request, route: str) -> tuple[Case, bool]:
     name = graph_named(desk.startable, request.graph)
     config = desk.sections[name]
     engine = await desk.engines.get(name, config)
-    case = _new_case(desk, request, name)
+    case = new_case(desk, request, name)
     if case.adopted:
         engine.check(None, request.context)
     else:
@@ -112,7 +112,8 @@ def graph_named(names: Collection[str], text: str) -> str:
     raise Invalid(f"There is no graph {text[:100]!r}. The graphs are: {known}.", "unknown_graph")
 
 
-def _new_case(desk: Desk, request: Request, graph: str) -> Case:
+def new_case(desk: Desk, request: Request, graph: str) -> Case:
+    """Check a request, and make its case, which is neither started nor stored yet."""
     thread = request.thread_id
     forms.check_storable({"thread_id": thread})
     case_id = ids.new_case_id(graph) if request.id is None else ids.case_id(request.id)

@@ -52,6 +52,11 @@ def draw(case_id: str, number: int, delay: float = 0, priority: Priority = Prior
     return Job("draw", args, SLACK, f"{case_id}:{number}", delay, priority, provisional=delay > 0)
 
 
+def draw_soon(case: Case) -> Job:
+    """Show how far the application has got with an answer, unless its result comes first."""
+    return draw(case.id, case.focus, _RESULT_EXPECTED_WITHIN)
+
+
 def home(person: str, team: str | None) -> Job:
     return Job("home", {"person": person, "team": team}, key=f"home/{person}")
 
@@ -78,6 +83,8 @@ def after_change(case: Case) -> list[Job]:
 
     delay = _RESULT_EXPECTED_WITHIN if case.need and events.Decided in kinds else 0
     jobs = [draw(case.id, number, delay) for number in sorted(cards)]
+    if case.handed_over and case.unsaved.stored_need and (case.focus or case.in_trouble):
+        jobs.append(draw_soon(case))
     if any(isinstance(event, events.Reminded) for event in case.unsaved.events):
         jobs.append(recheck(case.id))
     if case.requester and kinds & {events.Done, events.Cancelled, events.Failed}:

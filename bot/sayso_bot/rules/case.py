@@ -114,6 +114,11 @@ class Case(BaseModel):
         return "answer" if self.this_epoch else "start"
 
     @property
+    def unclaimed(self) -> bool:
+        """It waits for the application that runs its graph to fetch an answer."""
+        return self.handed_over and not self.open_runs
+
+    @property
     def ended(self) -> bool:
         return self.status in ("done", "cancelled")
 

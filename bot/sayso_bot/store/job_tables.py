@@ -5,7 +5,7 @@ a schema. The SQL here leads it to ours, and serves the sandbox and the tests.
 """
 
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from typing import Any
 
 from sayso_bot.store.database import Connection, Pool, rows, transaction, value
@@ -67,17 +67,20 @@ async def queues(conn: Connection) -> list[str]:
     return [name.removeprefix("sayso.") for (name,) in found]
 
 
-async def is_idle(conn: Connection, within: float) -> bool:
+async def is_idle(conn: Connection, within: float, listened_to: Collection[str] = ()) -> bool:
     """Say whether no run and no job is under way, or due within these seconds.
 
     Periodic jobs do not count. It is one query, since a run's end and its jobs commit together.
+    In the sections `listened_to`, a run counts while an application has it too.
     """
     sql = """select not exists (select from sayso_jobs.procrastinate_jobs
             where status in ('todo', 'doing') and not args ? 'timestamp'
               and coalesce(scheduled_at, now()) < now() + make_interval(secs => %(within)s))
         and not exists (select from sayso.leases
-            where token is not null or until < now() + make_interval(secs => %(within)s))"""
-    return bool(await value(conn, sql, {"within": within}))
+            where token is not null or until < now() + make_interval(secs => %(within)s))
+        and not exists (select from sayso.cases
+            where status = 'running' and section = any(%(sections)s))"""
+    return bool(await value(conn, sql, {"within": within, "sections": [*listened_to]}))
 
 
 async def make_all_due(conn: Connection) -> None:

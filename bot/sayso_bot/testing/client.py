@@ -14,6 +14,7 @@ from urllib.parse import quote
 
 import httpx
 
+from sayso import Approvals, connect
 from sayso._plain import plain
 from sayso_bot import app, settings, trial
 from sayso_bot.clock import Clock
@@ -54,6 +55,8 @@ class Client:
         self._keys = Keys(secrets.token_hex(16), self._approver_keys)
         self.slack = trial.sandbox_for(self._config, self._clock, groups=groups, **sandbox_options)
         self._bot = contextlib.AsyncExitStack()
+        self._applications = contextlib.ExitStack()
+        self._listened_to: list[str] = []
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
@@ -68,6 +71,7 @@ class Client:
             stack.callback(lambda: self.run(self.slack.stop()))
             stack.callback(lambda: self.run(self._bot.aclose()))
             self.restart_bot()
+            stack.enter_context(self._applications)
             self._exit = stack.pop_all()
         return self
 
@@ -79,7 +83,9 @@ class Client:
         self.run(self._bot.aclose())
         self._config = self._config if config is None else _config(config)
         self._keys = replace(self._keys, services=settings.api_keys(self._config.keys).services)
-        graphs, listener = app.import_graphs(self._config), app.listen("127.0.0.1", 0)
+        # An application that is connected must find the bot where it was.
+        port = httpx.URL(self.url).port if self._listened_to else None
+        graphs, listener = app.import_graphs(self._config), app.listen("127.0.0.1", port or 0)
         self._bot.callback(listener.close)
         setup = app.Setup(
             self._config, graphs, self._database_url, self._keys, listener, clock=self._clock
@@ -105,6 +111,25 @@ class Client:
         """
         self.run(self._trial.service.discovery.look_now())
         self._settled(None, settle)
+
+    def connect(self, name: str, graph: Any, *, listen: bool = True, **options: Any) -> Approvals:
+        """`sayso.connect` to this bot, for a graph with `runs_in = "app"`.
+
+        A listener resumes its threads, sync or async, until the test ends, and `settle` waits
+        for it. With `listen=False` there is none, and answers stay unclaimed.
+        """
+        approvals = connect(name, graph, url=self.url, api_key=self.api_key, **options)
+        self._applications.callback(approvals.close)
+        if listen:
+            listener = self.run(_started(approvals.listen()))
+            self._applications.callback(lambda: self.run(_cancelled(listener)))
+            self._listened_to.append(name)
+        return approvals
+
+    @property
+    def api_key(self) -> str:
+        """The bot's SAYSO_API_KEY, for an application that connects to `url` by itself."""
+        return self._keys.application or ""
 
     def case(self, case_id: str) -> Any:
         """As the API gives it."""
@@ -155,7 +180,7 @@ class Client:
 
     def settle(self) -> None:
         """Return when no job is left to run."""
-        self.run(self._trial.settle())
+        self.run(self._trial.settle(self._listened_to))
 
     def api(
         self,
@@ -192,6 +217,16 @@ class Client:
     def _know(self, user: str) -> str:
         self.slack.people.setdefault(user, Person(user, user))
         return user
+
+
+async def _started(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    return asyncio.create_task(work)
+
+
+async def _cancelled(task: asyncio.Task[None]) -> None:
+    task.cancel()
+    with contextlib.suppress(asyncio.CancelledError):
+        await task
 
 
 def _config(source: ConfigSource) -> Config:

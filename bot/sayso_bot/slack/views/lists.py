@@ -56,6 +56,10 @@ def nudge(item: Item, names: Sequence[str], now: datetime) -> Message:
     elif case.status == "failed":
         retry = "*Retry* or " if case.retryable else ""
         text, advice = f"failed {waited} ago", f"Press {retry}*Cancel* on the card."
+    elif case.handed_over:
+        step = "pick up" if case.unclaimed else "report on"
+        text = f"has waited {waited} for the application to {step} its answer"
+        advice = "Ask its owners whether it is running, or press *Cancel* on the card."
     else:
         text, advice = (
             f"has been running for {waited}",

@@ -31,6 +31,8 @@ def of_card(case: Case, question: Question | None) -> list[Block]:
         return [*lines, line("The request was started over, so this card no longer counts.")]
     if question.live and any(q.pause == question.pause for q in case.open_questions):
         lines.append(line("This takes effect when the rest of its batch is decided."))
+    if question.number == case.focus:
+        lines += _with_the_application(case)
     if question.number == _last_card(case):
         lines += effects([e for e in _this_epoch(case) if not e.questions])
         lines += _follow_ups(case)
@@ -40,7 +42,8 @@ def of_card(case: Case, question: Question | None) -> list[Block]:
 
 def of_case(case: Case) -> list[Block]:
     """All that a case has done since it last began, and why it has stopped if it has."""
-    return [*effects(_this_epoch(case)), *_follow_ups(case), *_failure(case), *_stop(case)]
+    done = [*effects(_this_epoch(case)), *_follow_ups(case)]
+    return [*done, *_with_the_application(case), *_failure(case), *_stop(case)]
 
 
 def earlier(case: Case) -> list[Block]:
@@ -82,6 +85,14 @@ def _follow_ups(case: Case) -> list[Block]:
         return line(_FOLLOW_UPS[entry.delivery].format(entry.id))
 
     return fitting([told(e) for e in case.follow_ups if e.epoch == case.epoch], 700, _MORE)
+
+
+def _with_the_application(case: Case) -> list[Block]:
+    if case.unclaimed:
+        return [line("The application has not picked this up yet.")]
+    if case.handed_over:
+        return [line("The application has picked this up, and has not reported back yet.")]
+    return []
 
 
 def _failure(case: Case) -> list[Block]:

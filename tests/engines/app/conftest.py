@@ -1,0 +1,1 @@
+from tests.engines.app.driver import app, application  # noqa: F401
