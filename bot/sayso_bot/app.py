@@ -12,7 +12,7 @@ from fastapi import FastAPI
 
 from sayso_bot.api.metrics import Metrics
 from sayso_bot.api.server import make_api
-from sayso_bot.cases import sections, work
+from sayso_bot.cases import holding, sections, work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.discovering import Discovery
 from sayso_bot.cases.runner import Runner
@@ -29,6 +29,7 @@ from sayso_bot.jobs import queue, tasks
 from sayso_bot.jobs.worker import Workers
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.settings import Keys, SlackSettings
+from sayso_bot.setup.doctor.answers import log_answers
 from sayso_bot.slack.connection import SlackConnection
 from sayso_bot.slack.directory import SlackDirectory
 from sayso_bot.slack.drawing import Painter
@@ -107,7 +108,8 @@ async def running(
         stack.callback(loop.stop)
         for name, section in configured.items():
             if section.place == "hosted":
-                await loop.run(setup.graphs.get(name, section))
+                loaded = await loop.run(setup.graphs.get(name, section))
+                log_answers(name, section, loaded.sources.survey())
         async with database.first_connection(url) as conn:
             postgres = await database.address_of(conn, url)
             schema = await install_tables(conn, url)
@@ -149,6 +151,7 @@ async def running(
         queues = {work.SLACK: _SLACK_CONCURRENCY, **await sender.queues()}
         workers = Workers(jobs.app, postgres, queues)
         await stack.enter_async_context(sections.following(desk))
+        await stack.enter_async_context(holding.reviewing(desk))
         await stack.enter_async_context(workers.running())
         await stack.enter_async_context(runner.running())
         stack.push_async_callback(runner.drain, DRAIN_SECONDS)

@@ -89,11 +89,17 @@ class GraphConfig(Policy, Asking):
     def place(self) -> Place:
         return "server" if self.server else self.runs_in or "hosted"
 
-    def for_follow_up(self, graph: str) -> "GraphConfig":
-        """The same channel and policy, without what is particular to the parent's graph."""
+    def for_follow_up(self, graph: str, section: "GraphConfig | None" = None) -> "GraphConfig":
+        """The same channel and policy, without what is particular to the parent's graph.
+
+        If that graph has a `section` of its own, the answers come from there.
+        """
         own: dict[str, Any] = {"graph": graph, "executed": None, "nodes": {}, "tools": {}}
         own |= {"runs_in": None, "server": None, "invoke": False}
-        return self.model_copy(update={**own, **dict(Asking()), "card": CardConfig()})
+        own |= {**dict(Asking()), "card": CardConfig()}
+        if section:
+            own |= {**section.asking_keys(), "nodes": section.nodes, "tools": section.tools}
+        return self.model_copy(update=own)
 
 
 class _File(Table):

@@ -12,7 +12,8 @@ from tests.answers.nodes import NODES, act, alone, says, use
 
 
 def readings(graph):
-    return Sources(graph.compile() if hasattr(graph, "compile") else graph, Path.cwd()).readings
+    compiled = graph.compile() if hasattr(graph, "compile") else graph
+    return Sources(compiled, Path.cwd()).survey().readings
 
 
 def reading(function):

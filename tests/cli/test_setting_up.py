@@ -29,7 +29,6 @@ def test_what_init_writes_runs_at_once_in_the_sandbox(sayso, tmp_path, sayso_dat
     graphs = {"mail": "./agent.py:graph", "v1.2 메일": {"path": "./agent.py:graph"}, "js": "a.ts:g"}
     (tmp_path / "langgraph.json").write_text(json.dumps({"graphs": graphs}), "utf-8-sig")
     ran = sayso("init")
-    assert "stop_on_reject" in ran.out.partition("Wrote")[0]
     assert "Left out js" in ran.out
     assert list(load_config(tmp_path / "sayso.toml").graphs) == ["mail", "v1.2-메일"]
 
@@ -53,7 +52,7 @@ def test_init_overwrites_nothing_and_its_comments_are_real_settings(sayso, tmp_p
     (tmp_path / ".env.example").write_text("MINE=1\n")
     assert "SLACK_BOT_TOKEN=" in sayso("init").out
     path.write_text(uncommented := re.sub(r"(?m)^# (?=\w+ = |\[)", "", path.read_text()))
-    assert load_config(path).graphs["refund"].nodes["NODE"].stop_on_reject
+    assert load_config(path).graphs["refund"].escalate_to == ("U0HEAD",)
     assert sayso("init", "./other.py:graph").code == 2
     assert (path.read_text(), (tmp_path / ".env.example").read_text()) == (uncommented, "MINE=1\n")
 

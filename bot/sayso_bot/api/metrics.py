@@ -16,6 +16,7 @@ _GAUGES = {
     "decided_not_resumed": "Decisions that the graph has not taken yet",
     "unclaimed_answers": "Cases that wait for an application, with no listener at work on them",
     "failed_cases": "Cases that wait for Retry or Cancel",
+    "held_questions": "Questions that have no Approve until the fix from `sayso doctor` is made",
     "undelivered_cards": "Cards that Slack would not take in their channel",
     "undelivered_webhooks": "Webhooks that no receiver has taken yet",
     "given_up_webhooks": "Those of them that are no longer tried",

@@ -77,7 +77,7 @@ def _run_of(case: Case, config: GraphConfig, token: int, control: Control) -> Ru
         Answer(
             questions[0].pause,
             partial(asking.resume_value, config, questions),
-            edits_state=bool(questions[0].edits),
+            edits_state=asking.writes_state(config, questions[0]),
             maybe_sent=crashed or questions[0].pause.key in case.sent,
         )
         for questions in case.ready
@@ -107,6 +107,7 @@ def _run_of(case: Case, config: GraphConfig, token: int, control: Control) -> Ru
         only_look,
         is_cancelled=lambda: case.stop is not None or control.cancelled,
         retry=case.retry,
+        outdated=asking.outdated(case, config),
     )
 
 

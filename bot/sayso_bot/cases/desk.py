@@ -63,7 +63,10 @@ class Desk:
         if case.section not in self.sections:  # only a newer replica has it so far
             raise Conflict(f"This server does not know graph {case.section} yet. Try again.")
         config = self.sections[case.section]
-        return config if case.graph == case.section else config.for_follow_up(case.graph)
+        if case.graph == case.section:
+            return config
+        own = next((c for c in self.sections.values() if c.graph == case.graph), None)
+        return config.for_follow_up(case.graph, own)
 
     async def engine(self, case: Case) -> Engine:
         return await self.engines.get(case.section, self.policy(case))
@@ -158,3 +161,7 @@ def _log(case: Case) -> None:
     if noted := case.unsaved.events:
         kinds = ", ".join(event.kind for event in noted)
         log.info(kinds, extra={"case": case.id, "actor": noted[0].actor})
+    asked = {event.question for event in noted if isinstance(event, events.Asked)}
+    for question in (q for q in case.held_questions if q.number in asked):
+        fix = question.prompt.needs_setup
+        log.warning("a question is held until sayso.toml has:\n%s", fix, extra={"case": case.id})

@@ -2,14 +2,18 @@
 
 import dataclasses
 import logging
+import re
 
 from sayso._plain import plain
 from sayso_bot import logs
 from sayso_bot.cases import asking
 from sayso_bot.config import GraphConfig
+from sayso_bot.dialects import PLAIN
 from sayso_bot.engines.base import Result, Waits
 from sayso_bot.engines.hosted.importing import describe
+from sayso_bot.rules import forms
 from sayso_bot.rules.case import Case, Effect
+from sayso_bot.rules.entries import toml_key
 from sayso_bot.rules.outcomes import (
     Asks,
     Ended,
@@ -20,7 +24,7 @@ from sayso_bot.rules.outcomes import (
     Unsure,
     Void,
 )
-from sayso_bot.rules.question import Prompt
+from sayso_bot.rules.question import CHOICE, Prompt
 from sayso_bot.rules.redaction import Redactor, without_credentials
 
 log = logging.getLogger(__name__)
@@ -30,7 +34,7 @@ _LONGEST_ERROR = 2000
 
 def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
     """Turn what any engine reports into what `rules.runs.record` takes."""
-    stand = _with_questions(result, config)
+    stand = _with_questions(result, case, config)
     prompts = [p for asked in stand.asked for p in asked.prompts] if isinstance(stand, Asks) else []
     effects = result.effects or _effect_in_state(result, config)
     redact = Redactor(
@@ -40,6 +44,7 @@ def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
         case.configurable,
         result.state,
         result.seen,
+        [p.state for p in result.stand.pauses] if isinstance(result.stand, Waits) else [],
         [[q.prompt.unredacted, q.decision and q.decision.reply] for q in case.this_epoch],
         [prompt.requested for prompt in prompts],
         [{effect.name: effect.result} for effect in effects],
@@ -47,7 +52,8 @@ def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
     for prompt in prompts:
         _mask_prompt(prompt, redact)
     if isinstance(stand, Failed):
-        stand = dataclasses.replace(stand, error=_masked_error(stand.error, redact))
+        error = _masked_error(stand.error, redact)
+        stand = dataclasses.replace(stand, error=error + _hint(error, result, case))
     return Outcome(
         stand,
         {key: _masked_fate(fate, redact) for key, fate in result.fates.items()},
@@ -58,14 +64,24 @@ def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
     )
 
 
-def _with_questions(result: Result, config: GraphConfig) -> Stand:
+def _with_questions(result: Result, case: Case, config: GraphConfig) -> Stand:
     if not isinstance(result.stand, Waits):
         return result.stand
     try:
-        return Asks([asking.ask(paused, config) for paused in result.stand.pauses])
+        return Asks([asking.ask(p, config, case, result.state) for p in result.stand.pauses])
     except Exception as error:
         logs.unexpected(log, "reading a question", error, level=logging.WARNING)
         return Failed(f"The question cannot be read: {describe(error)}")
+
+
+def _hint(error: str, result: Result, case: Case) -> str:
+    """Name the setting to look at, where a node seems to have failed on a True or a False."""
+    sent = [q for q in case.this_epoch if q.pause.key in (result.fates or case.sent)]
+    plain_ones = [q for q in sent if q.decision and q.prompt.dialect == PLAIN]
+    if not plain_ones or not re.search(r"\b(bool|True|False)\b", error):
+        return ""
+    table = f"graphs.{toml_key(case.section)}.nodes.{toml_key(plain_ones[-1].node)}"
+    return f" If the node wants another kind of answer, set answers in [{table}], and Retry."
 
 
 def _effect_in_state(result: Result, config: GraphConfig) -> list[Effect]:
@@ -91,6 +107,12 @@ def _mask_prompt(prompt: Prompt, redact: Redactor) -> None:
     prompt.title, prompt.note = redact(prompt.title), redact(prompt.note)
     if prompt.requested != real:
         prompt.unredacted = real
+    for turn in prompt.turns:
+        turn.text = redact(turn.text)
+    if prompt.dialect == PLAIN and prompt.reply_form:
+        menu = prompt.reply_form["properties"][CHOICE]
+        menu = menu.get("items", menu)
+        menu["enum"] = forms.distinct(redact(menu["enum"]))
     if form := prompt.edit_form:
         # Nobody can edit what they cannot see whole.
         form["properties"] = {

@@ -61,6 +61,7 @@ class QuestionReply(TypedDict):
     next_reminder: Time | None
     decision: DecisionReply | None
     withdrawn_because: str | None
+    needs_setup: str | None
 
 
 class EffectReply(TypedDict):
@@ -177,6 +178,7 @@ def _question(case: Case, question: Question, policy: Policy) -> QuestionReply:
         "next_reminder": time_text(question.chase.next_reminder) if is_open else None,
         "decision": _decision(question.decision) if question.decision else None,
         "withdrawn_because": question.withdrawn_because,
+        "needs_setup": prompt.needs_setup if is_open else None,
     }
 
 

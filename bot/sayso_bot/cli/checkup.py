@@ -44,6 +44,8 @@ def run(path: Path, sandbox: bool, as_json: bool, live_in: str | None = None) ->
             level = terminal.text(f.level, _COLOURS[f.level])
             table.add_row(level, terminal.text(f.check), terminal.text(f.message))
         terminal.show(table, "", f"{counted(faults, 'fault')}." if faults else "No fault.")
+        if entries := [finding.entry for finding in findings if finding.entry]:
+            print(f"\nFor {path}:\n", *entries, sep="\n", end="")  # unwrapped, to be copied
     if faults:
         raise typer.Exit(terminal.Exit.FAULT)
 

@@ -13,13 +13,18 @@ def init(
         list[str] | None, Argument(help="Such as ./agent.py:graph. By default, langgraph.json's.")
     ] = None,
 ) -> None:
-    """Write sayso.toml and .env.example here. Nothing is overwritten."""
+    """Write sayso.toml and .env.example here. Nothing is overwritten.
+
+    Each graph is imported, to read from its source what its nodes take for an answer.
+    """
+    from sayso_bot import settings
     from sayso_bot.setup import scaffold
     from sayso_bot.slack.views.text import visible
 
     done: list[str] = []
+    settings.load_env_file(Path())  # a graph may need its keys in order to import
     scaffold.write_project(Path(), graphs or [], done.append)
-    print(scaffold.REJECT_WARNING, visible("\n".join(done)), sep="\n\n")
+    print(visible("\n".join(done)))
     print("\nNext, try it with no Slack account: sayso serve --sandbox")
 
 

@@ -24,6 +24,15 @@ class Raised:
     settings: NodeConfig
     tools: Mapping[str, Any] = field(default_factory=dict)  # those of the agent that asks
 
+    @property
+    def data(self) -> Any:
+        """The payload as it is, unless it is an object, such as a pydantic model."""
+        return self.value if isinstance(self.value, dict | list | tuple) else plain(self.value)
+
+
+class Unanswerable(Exception):
+    """Config gives no way to answer this question. The message says why."""
+
 
 class Dialect(Protocol):
     """A module with these two functions."""

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from sayso._plain import plain
-from sayso_bot.dialects.base import Raised
-from sayso_bot.rules import forms
-from sayso_bot.rules.breakpoints import Breakpoint
+from sayso_bot.dialects.base import Raised, decision_on
+from sayso_bot.rules import forms, holds, templates
+from sayso_bot.rules.breakpoints import SENT, Breakpoint
+from sayso_bot.rules.entries import comment
 from sayso_bot.rules.question import Prompt, Question
 
 
@@ -21,9 +22,27 @@ def read(raised: Raised) -> list[Prompt] | None:
         actions=["approve", "edit"] if stop.editable else ["approve"],
         edit_form=forms.form_of(stop.editable) if stop.editable else None,
     )
+    settings = raised.settings
+    prompt.actions += ["reject"] if settings.on_reject else []
+    try:
+        templates.expand([settings.on_approve, settings.on_reject], {"values": prompt.requested})
+    except templates.MissingField as error:
+        holds.hold(prompt, comment(f"The verdict for node {raised.node} cannot be made: {error}."))
+    if SENT in stop.state and (settings.on_approve or settings.on_reject):
+        fix = "A verdict cannot reach input that a Send carries. Drop on_approve and on_reject."
+        holds.hold(prompt, comment(fix))
     return [prompt]
 
 
 def answer(raised: Raised, questions: Sequence[Question]) -> Any:
-    """A breakpoint takes no resume value. What it takes is the edits to the state."""
-    return questions[0].edits
+    """A breakpoint takes no resume value. It takes the edits, and a verdict, for the state."""
+    question, settings = questions[0], raised.settings
+    decision = decision_on(question)
+    edits = {} if decision.action == "reject" else question.edits
+    meanings = {
+        "who": decision.by[-1],
+        "reason": decision.reason or "",
+        "values": {**raised.value.state, **edits},
+    }
+    verdict = settings.on_reject if decision.action == "reject" else settings.on_approve
+    return {**edits, **templates.expand(verdict, meanings)}

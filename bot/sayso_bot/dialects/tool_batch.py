@@ -1,33 +1,58 @@
-"""HumanInTheLoopMiddleware in its "batched" mode: one interrupt for several tool calls."""
+"""HumanInTheLoopMiddleware in its "batched" mode: one interrupt for several tool calls.
+
+LangChain for TypeScript raises the same payload with its keys in camel case.
+"""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from sayso_bot.dialects.base import Raised, form_like
-from sayso_bot.dialects.tools import tool_decision, tool_prompt
-from sayso_bot.rules.question import Prompt, Question, Schema, Values
+from sayso_bot.dialects.base import Raised
+from sayso_bot.dialects.tools import tool_decision, tool_form, tool_prompt
+from sayso_bot.rules.question import Prompt, Question
+
+
+class _Spelling(NamedTuple):
+    calls: str
+    reviews: str
+    name: str
+    allowed: str
+    schema: str
+    edited: str
+
+
+_SPELLINGS = (
+    _Spelling(
+        *("action_requests", "review_configs", "action_name"),
+        *("allowed_decisions", "args_schema", "edited_action"),
+    ),
+    _Spelling(
+        *("actionRequests", "reviewConfigs", "actionName"),
+        *("allowedDecisions", "argsSchema", "editedAction"),
+    ),
+)
 
 
 def read(raised: Raised) -> list[Prompt] | None:
-    match raised.value:
-        case {"action_requests": [*calls], "review_configs": [*reviews]}:
-            allowed = {review["action_name"]: review["allowed_decisions"] for review in reviews}
-            return [tool_prompt(call, allowed[call["name"]], _form(call, raised)) for call in calls]
-    return None
+    if not (keys := _spelling(raised.value)):
+        return None
+    reviews = {review[keys.name]: review for review in raised.value[keys.reviews]}
+    prompts = []
+    for call in raised.value[keys.calls]:
+        review = reviews[call["name"]]
+        form = tool_form(call["args"], raised.tools.get(call["name"]), review.get(keys.schema))
+        prompts.append(tool_prompt(call, review[keys.allowed], form))
+    return prompts
 
 
 def answer(raised: Raised, questions: Sequence[Question]) -> Any:
-    pairs = zip(raised.value["action_requests"], questions, strict=True)
-    return {"decisions": [tool_decision(call, question) for call, question in pairs]}
+    keys = _spelling(raised.value)
+    assert keys
+    pairs = zip(raised.value[keys.calls], questions, strict=True)
+    return {"decisions": [tool_decision(call, question, keys.edited) for call, question in pairs]}
 
 
-def _form(call: Values, raised: Raised) -> Schema:
-    """A model writes 50 for 50.0, so only the tool knows whether a number may have a fraction."""
-    form = form_like(call["args"])
-    declared = getattr(raised.tools.get(call["name"]), "args", {})
-    for name, field in form["properties"].items():
-        own = declared.get(name, {})
-        kinds = [branch.get("type") for branch in own.get("anyOf", [own])]
-        if field.get("type") == "integer" and "number" in kinds:
-            field["type"] = "number"
-    return form
+def _spelling(payload: Any) -> _Spelling | None:
+    for keys in _SPELLINGS if isinstance(payload, dict) else ():
+        if all(isinstance(payload.get(key), list | tuple) for key in (keys.calls, keys.reviews)):
+            return keys
+    return None

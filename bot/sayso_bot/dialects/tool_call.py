@@ -34,5 +34,6 @@ def _arguments(schema: Schema) -> Schema | None:
     arguments = forms.resolve(schema, action.get("properties", {}).get("args"))
     if not arguments.get("properties"):
         return None
-    form: Schema = plain({"properties": arguments["properties"], "$defs": schema["$defs"]})
+    own = {key: arguments[key] for key in ("properties", "required") if key in arguments}
+    form: Schema = plain({**own, "$defs": schema["$defs"]})
     return form

@@ -16,6 +16,7 @@ from sayso_bot.rules.calls import Call
 from sayso_bot.rules.case import Effect
 from sayso_bot.rules.outcomes import Ended, Failed, Fate, HandedOver, Stopped
 from sayso_bot.rules.question import Pause, Schema
+from sayso_bot.rules.readings import Reading
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Paused:
     schema: Schema | None = None  # the interrupt's response_schema
     tools: Mapping[str, Any] = field(default_factory=dict)  # those of the agent that asks
     calls: Sequence[Call] = ()  # the tool calls that an answer would let run
+    # What only some engines can tell:
+    within: Sequence[str] | None = None  # the tools that it is raised in or about, outermost first
+    state: Any = None  # plain data, with that of the subgraphs down to the one that asks
+    readings: Sequence[Reading] = ()  # of the `interrupt()` calls that can have raised it
 
 
 class AnswerUnfit(Exception):
@@ -92,6 +97,9 @@ class Run:
     # Says whether a drain or an `only_look` is for a cancel or a restart, and not a shutdown.
     is_cancelled: Callable[[], bool] = lambda: False
     retry: str | None = None  # names a person's Retry that has not come to anything yet
+    # Pauses that took an answer made with config that has changed since. If a node failed on such
+    # an answer, an engine that can take it back does so, and reports it as `Void`.
+    outdated: Sequence[Pause] = ()
 
 
 @dataclass(frozen=True)

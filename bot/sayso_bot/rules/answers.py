@@ -79,6 +79,9 @@ class Asking(Table):
     def takes(self) -> Literal["approval", "text", "choice"]:
         return self.ask or ("approval" if self.choices is None else "choice")
 
+    def asking_keys(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in Asking.model_fields}
+
     @model_validator(mode="after")
     def _asks_one_way(self) -> Self:
         answers = self.answers or Answers()
@@ -105,6 +108,11 @@ class AnswerSettings(Asking):
     show: Names | None = None
     on_approve: dict[str, Any] = Field(default_factory=dict)
     on_reject: dict[str, Any] = Field(default_factory=dict)
+
+    @property
+    def edits_payload(self) -> bool:
+        """Whether `editable` names fields of a payload, and not state keys at a breakpoint."""
+        return self.answers is not None and self.answers.edit is not None
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from sayso_bot.rules.question import Schema, Values
 
+SENT = "sent_to_nodes"  # shown beside the state: the input that each `Send` carries
+
 
 @dataclass(frozen=True)
 class Breakpoint:

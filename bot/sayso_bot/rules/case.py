@@ -127,6 +127,10 @@ class Case(BaseModel):
         return [question for question in self.questions if question.epoch == self.epoch]
 
     @property
+    def held_questions(self) -> list[Question]:
+        return [question for question in self.open_questions if question.prompt.needs_setup]
+
+    @property
     def open_questions(self) -> list[Question]:
         return [question for question in self.questions if question.status == "open"]
 

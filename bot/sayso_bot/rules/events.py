@@ -173,6 +173,13 @@ class Withdrawn(QuestionEvent):
     reason: Value[str]
 
 
+class SetupChanged(QuestionEvent):
+    """A new config has changed a held question. Unless it is still `held`, it can be approved."""
+
+    kind = "setup_changed"
+    held: bool
+
+
 class Resumed(QuestionEvent):
     """The graph took the answer."""
 

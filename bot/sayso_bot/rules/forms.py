@@ -112,6 +112,8 @@ def check(form: Schema, values: Values, *, partial: bool = False) -> Values:
         try:
             if name not in fields:
                 raise ValueError(f"Cannot be set here. The fields are: {', '.join(fields)}.")
+            if partial and fields[name].required and _is_blank(value):
+                raise ValueError("Is required.")
             result[name] = _typed(fields[name], value)
         except ValueError as error:
             problems[name] = str(error)
@@ -140,6 +142,26 @@ def check(form: Schema, values: Values, *, partial: bool = False) -> Values:
     return result
 
 
+def fits(field: Input, value: Any) -> bool:
+    """Whether the field's kind of input can hold this value."""
+    if value is None or field.kind == "json":
+        return True
+    if field.kind in ("choice", "choices"):
+        picked = [value] if field.kind == "choice" else value
+        listed = isinstance(picked, list)
+        return listed and all(any(same(o, each) for o in field.options) for each in picked)
+    if field.kind in ("text", "date"):
+        return isinstance(value, str) and _format_checker.conforms(
+            value, field.schema.get("format", "")
+        )
+    try:
+        number = _typed(field, value)
+    except (ValueError, ArithmeticError):
+        return False
+    is_plain = not isinstance(value, bool) and "," not in str(value)
+    return is_plain and (field.kind == "number" or "." not in str(value)) and number is not None
+
+
 def advice(field: Input) -> str:
     """The field's format and bounds, in words."""
     limits = _exact({rule: field.schema[rule] for rule in _BOUNDS if rule in field.schema})
@@ -161,6 +183,14 @@ def check_storable(values: Values) -> None:
 def same(one: Any, other: Any) -> bool:
     """Equality in which true is not 1."""
     return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
+
+
+def distinct(labels: list[Any]) -> list[Any]:
+    """Number the labels of a menu that would otherwise read the same."""
+    texts = [str(label) for label in labels]
+    if len(set(texts)) == len(texts):
+        return labels
+    return [f"{number}. {text}" for number, text in enumerate(texts, 1)]
 
 
 def read_json(text: str) -> Any:
@@ -223,7 +253,14 @@ def _input(form: Schema, name: str, part: Any, required: bool) -> Input:
     elif part.get("type") in ("number", "integer"):
         kind = part["type"]
     may_be_empty = nullable or (kind == "choices" and not part.get("minItems"))
-    return Input(name, kind, required and not may_be_empty, part, options, nullable)
+    field = Input(name, kind, required and not may_be_empty, part, options, nullable)
+    if not fits(field, part.get("default")):  # such as "today" for a date
+        del part["default"]
+    return field
+
+
+def _is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
 
 
 def _options(part: Schema) -> tuple[Any, ...]:
@@ -234,6 +271,8 @@ def _options(part: Schema) -> tuple[Any, ...]:
 
 def _typed(field: Input, value: Any) -> Any:
     """Numbers may come as text, and must come through with every digit."""
+    if field.kind in ("choice", "choices"):
+        return _picked(field, value)
     if field.kind not in ("number", "integer") or isinstance(value, bool) or value is None:
         return value
     if isinstance(value, str):
@@ -249,6 +288,20 @@ def _typed(field: Input, value: Any) -> Any:
     if isinstance(number, str) or abs(number) >= 2**63:
         raise ValueError("Has too many digits.")
     return number
+
+
+def _picked(field: Input, value: Any) -> Any:
+    """An option may be typed in any letter case, and one option stands for a list of one."""
+
+    def option(typed: Any) -> Any:
+        if not isinstance(typed, str) or typed in field.options:
+            return typed
+        alike = [o for o in field.options if str(o).casefold() == typed.strip().casefold()]
+        return alike[0] if len(alike) == 1 else typed
+
+    if field.kind == "choice" or not isinstance(value, str | list):
+        return option(value)
+    return [option(each) for each in ([value] if isinstance(value, str) else value)]
 
 
 def _exact(value: Any) -> Any:

@@ -13,6 +13,8 @@ Action = Literal["approve", "edit", "reject", "reply"]
 Values = dict[str, Any]
 Schema = dict[str, Any]
 
+CHOICE = "choice"  # the one input of a question whose Reply is a menu
+
 
 class Task(NamedTuple):
     namespace: str
@@ -55,6 +57,8 @@ class Prompt(BaseModel):
     turns: list[Turn] = Field(default_factory=list)  # shown where the payload says too little
     card: CardConfig = CardConfig()  # how config has it shown
     tool: str | None = None
+    within: list[str] = Field(default_factory=list)  # tools whose tables apply, outermost first
+    made_with: str | None = None  # a fingerprint of the config that says what its buttons send
     calls: list[Call] = Field(default_factory=list)  # for rules, and never shown
     repeats: bool = False  # a yes runs again what earlier answers have approved
     approve_word: str | None = None  # the reply that the graph would take for an approval

@@ -51,5 +51,16 @@ class Reading:
     def summary(self) -> str:
         """Say what was found, as in "node pay (agent.py:12) wants text"."""
         who = f"tool {self.tool}" if self.tool else f"node {self.node}"
-        where = f" ({self.line})" if self.line else ""
-        return f"{who}{where} {_SUMMARIES[self.wants]}"
+        if self.line is None:
+            return f"{who} asks from code that Sayso cannot read"
+        found = "asks in a standard format" if self.standard else _SUMMARIES[self.wants]
+        return f"{who} ({self.line}) {found}"
+
+
+@dataclass(frozen=True)
+class Survey:
+    """All that was found in one graph, its subgraphs and its tools."""
+
+    readings: list[Reading] = field(default_factory=list)
+    nodes: list[str] = field(default_factory=list)  # "parent/child" in a subgraph
+    tools: list[str] = field(default_factory=list)

@@ -43,6 +43,9 @@ def record(case: Case, policy: Policy, outcome: Outcome, now: datetime) -> None:
     for question in case.this_epoch:
         if question.live and question.decision and question.pause.key in outcome.fates:
             _record_fate(case, question, outcome.fates[question.pause.key], outcome.stand, now)
+        elif question.applied and isinstance(fate := outcome.fates.get(question.pause.key), Void):
+            question.applied = False  # the engine has taken the answer back
+            lifecycle.withdraw(case, question, fate.reason, now)
     if rerouted := outcome.rerouted:
         case.note(events.Rerouted(at=now, was=rerouted["was"], now=rerouted["now"]))
     _record_effects(case, outcome.effects, now)
@@ -64,6 +67,19 @@ def record(case: Case, policy: Policy, outcome: Outcome, now: datetime) -> None:
         _record_asks(case, policy, stand.asked, now)
         if not case.ready:
             case.status, case.chase = "waiting", None
+
+
+def review_hold(
+    case: Case, policy: Policy, question: Question, asked: Asked, now: datetime
+) -> None:
+    """Bring a held question up to date with the present config. It keeps its card."""
+    if len(asked.prompts) > 1:  # it has become several questions, which the next run asks
+        lifecycle.withdraw(case, question, "Its set-up has changed, so it is asked again.", now)
+        lifecycle.set_running(case, policy, now)
+    elif (question.pause, question.prompt) != (asked.pause, asked.prompts[0]):
+        question.pause, question.prompt = asked.pause, asked.prompts[0]
+        is_held = question.prompt.needs_setup is not None
+        case.note(events.SetupChanged(at=now, question=question.number, held=is_held))
 
 
 def _record_fate(case: Case, question: Question, fate: Fate, stand: Stand, now: datetime) -> None:

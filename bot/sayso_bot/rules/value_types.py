@@ -22,7 +22,9 @@ def schema_like(value: Any) -> Schema:
 
 def value_like(original: Any, edit: Any) -> Any:
     """An edit, which is JSON data, in the type of the value it replaces."""
-    # A whole number gets a fraction only where its form has allowed one.
+    # The edit is None, or a whole number gets a fraction, only where its form has allowed that.
+    if edit is None:
+        return None
     adapter = None if original is None or type(original) is int else adapter_for(type(original))
     return with_inner_types(original, adapter.validate_python(edit) if adapter else edit)
 

@@ -38,6 +38,9 @@ def check(case: Case, policy: Policy, actor: Actor, ballot: Ballot) -> Question:
     if ballot.seal not in (None, question.seal):
         raise Conflict("This card does not show what the case asks. Use its newest card.", "stale")
     offered = question.prompt.actions
+    if ballot.action not in offered and question.prompt.needs_setup:
+        reason = "The owner of this workflow must finish its set-up first. It can be rejected now."
+        raise Invalid(f"This cannot be approved yet. {reason}", "needs_setup")
     if ballot.action not in offered:
         raise Invalid(f"This question takes {', '.join(offered)}; not {ballot.action}.")
     return question

@@ -1,17 +1,17 @@
 """The files that `sayso init` writes."""
 
+import contextlib
 import json
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from sayso_bot.rules.entries import toml_key, toml_value
 from sayso_bot.rules.errors import SetupError
+from sayso_bot.setup.first_answers import FirstAnswers, first_answers
 from sayso_bot.textfiles import read_text
-
-REJECT_WARNING = """\
-Approve makes interrupt() return True, and Reject makes it return False. A node that ignores
-what interrupt() returns would carry on after a Reject: give it stop_on_reject = true."""
 
 ENV_EXAMPLE = """\
 # Sayso's settings. Put them in .env, beside sayso.toml, and keep that file out of git.
@@ -37,6 +37,7 @@ _SECTION = """
 graph = {reference}
 channel = "C0SAMPLE"               # a sample: use the id at the foot of your channel's details
 approvers = ["U0ANA", "U0BEN"]     # samples: use member ids (U...) or user group ids (S...)
+assume_booleans = false            # send True and False only to a node whose source wants them
 """
 _OPTIONS = """\
 # quorum = 1                       # how many of them must agree
@@ -44,10 +45,6 @@ _OPTIONS = """\
 # escalate_after = "1d"
 # escalate_to = ["U0HEAD"]
 # redact = ["*token*"]             # fields to mask, at any depth
-
-# [graphs.{key}.nodes.NODE]
-# stop_on_reject = true            # Reject cancels the case and does not resume the graph
-# answers = {{ approve = "yes", reject = "no" }}  # in place of true and false
 """
 _BUNDLED = {"refund": "sayso.workflows.refund:graph"}
 
@@ -64,8 +61,13 @@ def write_project(folder: Path, given: list[str], say: Callable[[str], None]) ->
         say("No langgraph.json here, so this starts with the bundled refund workflow.")
         graphs = list(_BUNDLED.items())
     named = _with_usable_names(graphs)
-    _create(config, _config_text(named))
+    with contextlib.redirect_stdout(sys.stderr):  # a graph may print as it is imported
+        answers = {name: first_answers(name, named[name], folder.resolve()) for name in named}
+    _create(config, _config_text(named, answers))
     say(f"Wrote {config} for {', '.join(named)}.")
+    for found in answers.values():
+        for note in found.notes:
+            say(note)
     example = folder / ".env.example"
     if example.exists():
         say(f"{example} exists, and is left as it is. You may add this to it:\n\n{ENV_EXAMPLE}")
@@ -109,13 +111,13 @@ def _with_usable_names(graphs: list[tuple[str, str]]) -> dict[str, str]:
     return named
 
 
-def _config_text(graphs: dict[str, str]) -> str:
-    text = "".join(f"# {line}\n" for line in REJECT_WARNING.splitlines())
+def _config_text(graphs: dict[str, str], answers: dict[str, FirstAnswers]) -> str:
+    text = ""
     for number, (name, reference) in enumerate(graphs.items()):
-        key = name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else f'"{name}"'
-        text += _SECTION.format(key=key, reference=json.dumps(reference, ensure_ascii=False))
-        text += "" if number else _OPTIONS.format(key=key)
-    return text
+        text += _SECTION.format(key=toml_key(name), reference=toml_value(reference))
+        text += "" if number else _OPTIONS
+        text += answers[name].toml
+    return text.lstrip()
 
 
 def _create(path: Path, text: str) -> None:

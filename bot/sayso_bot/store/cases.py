@@ -47,6 +47,7 @@ _UPDATE = """with asked as (
     update sayso.cases set
         status = %(status)s, revision = revision + 1, events = %(events)s, due_at = %(due_at)s,
         audience = %(audience)s, stopping = %(stopping)s, open_runs = %(open_runs)s,
+        held = %(held)s,
         waiting_since = %(waiting_since)s, body = %(body)s, state = coalesce(%(state)s, state),
         ended_at = case when %(ended)s then coalesce(ended_at, %(changed_at)s) end
     where id = %(id)s"""
@@ -134,6 +135,7 @@ def _row(case: Case, policy: Policy) -> dict[str, Any]:
         "events": case.events,
         "due_at": reminders.due_at(case, policy),
         "waiting_since": min((chase.since for _, chase in waits), default=None),
+        "held": len(case.held_questions),
         "audience": sorted(audience),
         "ended": case.ended,
         "changed_at": noted[-1].at if noted else None,

@@ -142,6 +142,13 @@ async def unfinished(conn: Connection, section: str, after: str, limit: int) -> 
     return [id for (id,) in await rows(conn, sql, [section, after, limit])]
 
 
+async def held(conn: Connection, sections: Collection[str]) -> list[tuple[str, int]]:
+    """The cases that have held questions, each with the number of its last question."""
+    sql = """select c.id, (select max(number) from sayso.questions where case_id = c.id)
+        from sayso.cases c where c.held > 0 and c.section = any(%s) order by c.ordinal"""
+    return [(case_id, last) for case_id, last in await rows(conn, sql, [list(sections)])]
+
+
 async def stats(conn: Connection, scope: Scope, since: datetime) -> Stats:
     params = {**scope.params, "since": since}
     waiting: LiteralString = f"from sayso.cases c where c.waiting_since is not null and {_IN_SCOPE}"
@@ -163,14 +170,16 @@ async def gauges(conn: Connection, now: datetime) -> dict[str, float]:
         (select count(*) from sayso.cases where waiting_since is not null),
         (select extract(epoch from %s - min(waiting_since)) from sayso.cases),
         (select count(*) from sayso.cases where status = 'failed'),
-        (select count(*) from sayso.cards where trouble is not null)"""
-    [(depth, oldest, failed, undelivered)] = await rows(conn, sql, [now])
+        (select count(*) from sayso.cards where trouble is not null),
+        (select coalesce(sum(held), 0) from sayso.cases where held > 0)"""
+    [(depth, oldest, failed, undelivered, held)] = await rows(conn, sql, [now])
     busy = f"select {WHOLE} from sayso.cases c where status in ('running', 'failed') and events > 1"
     cases = (parse(*whole) for whole in await rows(conn, busy))
     return {
         "queue_depth": depth,
         "oldest_wait_seconds": float(oldest or 0),
         "failed_cases": failed,
+        "held_questions": held,
         "undelivered_cards": undelivered,
         "decided_not_resumed": sum(
             bool(q.decision and q.live) for c in cases for q in c.this_epoch

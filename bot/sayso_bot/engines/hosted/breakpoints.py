@@ -1,7 +1,7 @@
 """Static breakpoints. They leave no mark, so waiting at one looks like a crash just before it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from langgraph.checkpoint.base import CheckpointTuple
@@ -13,7 +13,7 @@ from sayso_bot.engines.base import Paused
 from sayso_bot.engines.hosted import internals, schemas
 from sayso_bot.engines.hosted.internals import Graph
 from sayso_bot.engines.hosted.saver import GuardedSaver
-from sayso_bot.rules.breakpoints import Breakpoint
+from sayso_bot.rules.breakpoints import SENT, Breakpoint
 from sayso_bot.rules.question import Pause, Task, Values
 from sayso_bot.rules.value_types import json_schema, schema_like
 
@@ -34,10 +34,10 @@ async def pause_at(
     if set(gated) <= set(_edit_mark(state).get("gated", ())):
         return None
     configured = (config.nodes[n] for n in (*coming, *after) if n in config.nodes)
-    names = [key for node in configured for key in node.editable]
+    names = [key for node in configured if not node.edits_payload for key in node.editable]
     values = state.values if isinstance(state.values, dict) else {"state": state.values}
     if sends := internals.sends_in(head):  # these carry their own input, which no edit reaches
-        values, names = {**values, "sent_to_nodes": [{s.node: s.arg} for s in sends]}, []
+        values, names = {**values, SENT: [{s.node: s.arg} for s in sends]}, []
     editable = {
         key: json_schema(schemas.state_adapter(graph, key)) or schema_like(values[key])
         for key in names
@@ -61,15 +61,25 @@ async def was_passed(saver: GuardedSaver, pause: Pause, *, edited: bool) -> bool
     return moved_on or bool(saved and saved.pending_writes)
 
 
-async def edit(graph: Graph, state: StateSnapshot, pause: Pause, edits: Values) -> None:
-    """Write the edit as the nodes before the breakpoint, so that their edges are followed again."""
+async def edit(
+    graph: Graph, state: StateSnapshot, pause: Pause, edits: Values, editable: Container[str]
+) -> None:
+    """Write the edit as the nodes before the breakpoint, so that their edges are followed again.
+
+    An `editable` key is replaced. Any other is a verdict from config, and goes through its reducer.
+    """
     update: dict[str, Any] = {}
     for key, value in edits.items():
+        if key not in editable:
+            update[key] = value
+            continue
         adapter = schemas.state_adapter(graph, key)
         typed = adapter.validate_python(value) if adapter else value
         update[key] = (
             Overwrite(typed) if isinstance(graph.channels[key], schemas.REDUCING) else typed
         )
+    if "__root__" in graph.channels:  # a state without keys is written whole
+        update = {**state.values, **update}
     writers = await _ran_last(graph, state, hidden=True)
     branches = getattr(getattr(graph, "builder", None), "branches", {})
     # A route chosen by Command(goto=...) is in no edge, and would be lost.

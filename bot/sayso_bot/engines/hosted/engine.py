@@ -8,7 +8,7 @@ from langgraph.runtime import RunControl
 from sayso._host import FOLLOW_UP_PREFIX, SCOPE_KEY, effect_facts, effect_prefix, namespace
 from sayso._plain import plain
 from sayso_bot.config import GraphConfig
-from sayso_bot.engines.base import Look, Paused, Result, Run, Start, Thread, Waits
+from sayso_bot.engines.base import Look, Result, Run, Start, Thread, Waits
 from sayso_bot.engines.hosted import internals, schemas
 from sayso_bot.engines.hosted.loading import Graphs, LoadedGraph
 from sayso_bot.engines.hosted.loop import GraphLoop
@@ -16,8 +16,8 @@ from sayso_bot.engines.hosted.position import look
 from sayso_bot.engines.hosted.run import ThreadRun
 from sayso_bot.engines.hosted.saver import GuardedSaver
 from sayso_bot.engines.hosted.serde import BlockedType
+from sayso_bot.engines.hosted.setting import in_its_setting
 from sayso_bot.rules import forms
-from sayso_bot.rules.calls import pending_calls
 from sayso_bot.rules.case import Effect
 from sayso_bot.rules.errors import Invalid
 from sayso_bot.rules.outcomes import Ended
@@ -79,8 +79,9 @@ class HostedEngine:
         stand = await this.go()
         position = this.position
         state = plain(position.state.values) if position and position.head else None
-        if isinstance(stand, Waits):
-            stand = Waits([await _with_calls(saver, paused, state) for paused in stand.pauses])
+        if isinstance(stand, Waits) and position:
+            around = saver, this.sources, position.state, state
+            stand = Waits([await in_its_setting(paused, *around) for paused in stand.pauses])
         stored = {}
         if run.thread.may_have_effects or saver.host.has_effects or saver.host.follow_ups:
             stored = await internals.stored_under(saver, namespace(run.thread.id))
@@ -109,11 +110,13 @@ async def look_at(loaded: LoadedGraph, tables: GraphTables, thread_id: str) -> L
         return Look(exists=True, obstacle=str(error))
     coming = [paused.node for paused in position.pauses] + position.runnable
     scope = await saver.host.store.aget(namespace(thread_id), SCOPE_KEY)
+    state = plain(position.state.values)
+    around = saver, loaded.sources, position.state, state
     return Look(
         exists=position.head is not None,
-        pauses=position.pauses,
+        pauses=[await in_its_setting(paused, *around) for paused in position.pauses],
         next=list(dict.fromkeys(coming)),
-        state=plain(position.state.values),
+        state=state,
         obstacle=position.obstacle,
         scope=scope.value["scope"] if scope else "",
     )
@@ -127,13 +130,3 @@ def _follow_ups(stored: dict[str, Any], thread: Thread) -> dict[str, dict[str, A
         for key, item in stored.items()
         if key.startswith(FOLLOW_UP_PREFIX) and item.get("case", unnamed) == thread.case_id
     }
-
-
-async def _with_calls(saver: GuardedSaver, paused: Paused, state: Any) -> Paused:
-    """Add the tool calls under way in the graph, and in each subgraph down to the one that asks."""
-    lists = [state.get("messages")] if isinstance(state, dict) else []
-    for task in (task for task in paused.pause.tasks if task.namespace):
-        saved = await saver.aget_tuple(internals.at(saver.thread_id, task))
-        lists.append(saved and plain(saved.checkpoint["channel_values"].get("messages")))
-    calls = [call for messages in lists for call in pending_calls(messages)]
-    return dataclasses.replace(paused, calls=calls)

@@ -14,6 +14,7 @@ from langgraph._internal._constants import (
     ERROR_SOURCE_NODE,
     INTERRUPT,
     NULL_TASK_ID,
+    PUSH,
     RESUME,
     TASKS,
 )
@@ -26,7 +27,7 @@ from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from langgraph.pregel._loop import PregelLoop
 from langgraph.pregel._task_status import CONTROL_WRITES
-from langgraph.types import Interrupt, Send, _interrupt_id
+from langgraph.types import Interrupt, PregelTask, Send, _interrupt_id
 from langgraph_sdk.runtime import _ExecutionRuntime, _ReadRuntime
 
 from sayso_bot.engines.hosted.tables import FencedSaver
@@ -201,15 +202,78 @@ async def node_of(saver: FencedSaver, thread_id: str, holder: Holder) -> tuple[s
 
 
 async def calls_sharing(saver: FencedSaver, thread_id: str, task: Task, node: Any) -> int:
-    """How many tool calls run side by side in this task, if `node` is a ToolNode."""
+    """How many tool calls run side by side in this task, if `node` is a ToolNode, or wraps one."""
     if not isinstance(node, ToolNode):
         return 0
     saved = await saver.aget_tuple(at(thread_id, task))
-    if saved is None or sends_in(saved):  # each Send is a task of its own
+    if saved is None:
         return 0
-    state = saved.checkpoint["channel_values"]
-    messages = reversed(state.get(node._messages_key, ()))
-    return next((len(m.tool_calls) for m in messages if isinstance(m, AIMessage)), 0)
+    sends = sends_in(saved)
+    if sends and all(len(_calls_sent(send)) == 1 for send in sends):  # each is a task of its own
+        return 0
+    if any(map(_calls_sent, sends)):
+        return max(len(_calls_sent(send)) for send in sends)
+    inputs = [send.arg for send in sends] or [saved.checkpoint["channel_values"]]
+    return max(_last_calls(each, node._messages_key) for each in inputs)
+
+
+def _last_calls(state: Any, key: str) -> int:
+    messages = state.get(key, state.get("__root__")) if isinstance(state, dict) else state
+    last_first = reversed(messages) if isinstance(messages, list) else ()
+    return next((len(m.tool_calls) for m in last_first if isinstance(m, AIMessage)), 0)
+
+
+def _calls_sent(send: Send) -> list[str]:
+    """The names of the tool calls that a `Send` carries, in each form that a ToolNode takes."""
+    given = send.arg.get("tool_call", send.arg) if isinstance(send.arg, dict) else send.arg
+    calls = given if isinstance(given, list) else [given]
+    return [c["name"] for c in calls if isinstance(c, dict) and {"name", "args", "id"} <= c.keys()]
+
+
+async def tools_sent_to(
+    saver: FencedSaver, thread_id: str, tasks: Sequence[Task], root: PregelTask | None
+) -> list[str]:
+    """The tools that these tasks were each sent one call of, outermost first."""
+    is_sent = root is not None and root.path[0] == PUSH
+    if not tasks or (len(tasks) == 1 and not is_sent):
+        return []
+    sql = """select distinct task_id, task_path from checkpoint_writes
+        where thread_id = %(thread)s and task_id = any(%(tasks)s) and channel = %(interrupt)s"""
+    params = {"thread": thread_id, "tasks": [t.id for t in tasks], "interrupt": INTERRUPT}
+    paths = dict(await saver.fence.rows(sql, params))
+    names = []
+    for task in reversed(tasks):
+        sent = re.match(r"~__pregel_push, (\d{10})", paths.get(task.id, ""))
+        saved = await saver.aget_tuple(at(thread_id, task)) if sent else None
+        if sent and saved and len(calls := _calls_sent(sends_in(saved)[int(sent[1])])) == 1:
+            names += calls
+    return names
+
+
+def state_in(saved: CheckpointTuple) -> dict[str, Any]:
+    """A checkpoint's values, without the channels that LangGraph keeps for itself."""
+    values = saved.checkpoint["channel_values"]
+    own = "__", "branch:", "join:"
+    root = values.get("__root__")
+    state = {key: value for key, value in values.items() if not key.startswith(own)}
+    return root if isinstance(root, dict) else state
+
+
+async def take_back_answer(saver: FencedSaver, thread_id: str, pause: Pause) -> bool:
+    """Make a task that failed on this pause's answer forget it, so that it asks again.
+
+    LangGraph keeps an answer with its task, and would give it to every retry.
+    """
+    task, where = pause.tasks[0], at(thread_id, pause.tasks[0])
+    saved = await saver.aget_tuple(where)
+    writes = writes_of(saved, task.id) if saved else []
+    if ERROR not in dict(writes) or has_output(writes) or answers_in(writes) > pause.answers + 1:
+        return False
+    if await children(saver, thread_id, task):
+        return False
+    earlier = list(dict(writes).get(RESUME, []))[: pause.answers]
+    await saver.aput_writes(where, [(RESUME, earlier)], task.id)
+    return True
 
 
 async def was_answered(saver: FencedSaver, thread_id: str, pause: Pause) -> bool:

@@ -13,11 +13,12 @@ from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 from langgraph.store.memory import InMemoryStore
 
-from sayso_bot.config import GraphConfig
+from sayso_bot.config import GraphConfig, NodeConfig
 from sayso_bot.engines.hosted import internals
 from sayso_bot.engines.hosted.importing import describe, import_object
 from sayso_bot.engines.hosted.internals import Graph
 from sayso_bot.engines.hosted.serde import Serde, serde_for
+from sayso_bot.engines.hosted.sources import Sources
 from sayso_bot.rules.errors import SetupError
 
 
@@ -25,9 +26,10 @@ class LoadedGraph:
     """A compiled graph, a builder or a factory."""
 
     shape: Graph  # for schemas and inspection; a factory makes another for each run
+    sources: Sources  # of the shape
 
     def __init__(self, name: str, config: GraphConfig, folder: Path) -> None:
-        self.name, self.config = name, config
+        self.name, self.config, self._folder = name, config, folder
         with self._blame("graph"):
             source, module = import_object(config.graph, folder)
             self._source = source.compile() if isinstance(source, StateGraph) else source
@@ -41,11 +43,12 @@ class LoadedGraph:
             async with self.open({"configurable": {}}, runtime) as graph:
                 self.shape = graph
             self._check_breakpoints()
+        self.sources = Sources(self.shape, self._folder)
         self._default_serde.learn(self.shape)
         self.serde = serde_for(self.shape, self._default_serde)
         for path, node in self.config.nodes.items():
             with self._blame(f"nodes.{path}"):
-                self._check_node(path, node.editable)
+                self._check_node(path, node)
         with self._blame("executed"):
             self._check_keys(filter(None, [self.config.executed]))
 
@@ -71,6 +74,10 @@ class LoadedGraph:
                 )
             yield made
 
+    def sources_of(self, made: Graph) -> Sources:
+        """A factory may give each run other nodes."""
+        return self.sources if made is self.shape else Sources(made, self._folder)
+
     def _check_breakpoints(self) -> None:
         for path, sub in self.shape.get_subgraphs(recurse=True):
             if isinstance(sub, Pregel) and (
@@ -86,7 +93,7 @@ class LoadedGraph:
                 'cannot be honoured. Use "sync", "async" or interrupt_before.'
             )
 
-    def _check_node(self, path: str, editable: tuple[str, ...]) -> None:
+    def _check_node(self, path: str, table: NodeConfig) -> None:
         """A misspelt node would silently lose its stop_on_reject."""
         graph: Any = self.shape
         for name in path.split("/"):
@@ -97,11 +104,26 @@ class LoadedGraph:
                 close = difflib.get_close_matches(name, nodes, n=1) or nodes
                 raise SetupError(f"the graph has no node {name}. Did you mean {', '.join(close)}?")
             graph = graph.nodes[name].bound
-        self._check_keys(iter(editable))
-        if editable and self.config.durability == "exit":
+        written = [*table.on_approve, *table.on_reject]
+        if written:
+            self._check_has_breakpoint(path)
+        written += () if table.edits_payload else table.editable
+        self._check_keys(iter(written))
+        self._check_keys(iter(table.show or () if "/" not in path else ()))
+        if written and self.config.durability == "exit":
             raise SetupError(
                 'durability "exit" keeps no record of the node that ran last, so an edit at a '
-                'breakpoint could lose the graph\'s route. Use "sync" or "async", or drop editable.'
+                'breakpoint could lose the graph\'s route. Use "sync" or "async", or drop '
+                f"{'editable' if table.editable else 'on_approve and on_reject'}."
+            )
+
+    def _check_has_breakpoint(self, node: str) -> None:
+        named = [*self.shape.interrupt_before_nodes, *self.shape.interrupt_after_nodes]
+        if node not in named and "*" not in named:
+            where = f"It has one at {', '.join(named)}." if named else "Use answers instead."
+            raise SetupError(
+                "on_approve and on_reject are written at a static breakpoint, and the graph has "
+                f"none at this node. {where}"
             )
 
     def _check_keys(self, keys: Iterator[str]) -> None:

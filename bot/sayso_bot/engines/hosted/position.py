@@ -12,6 +12,7 @@ from sayso_bot.engines.base import Paused
 from sayso_bot.engines.hosted import breakpoints, internals
 from sayso_bot.engines.hosted.internals import Graph, Holder
 from sayso_bot.engines.hosted.saver import GuardedSaver, node_is_gone
+from sayso_bot.engines.hosted.wrappers import tool_node_in
 from sayso_bot.rules.question import Pause, Task
 
 
@@ -100,6 +101,12 @@ class _Finder:
         """Return the pause of an interrupt, or None if it has been answered already."""
         if asked.id in self.answered:
             return None
+        if asked.id == Interrupt(None).id:  # it was raised by hand, and so has no id of its own
+            self.position.obstacle = (
+                f"Node {name} raises NodeInterrupt, which cannot be given an answer. "
+                "Call interrupt() there instead, and then restart the case."
+            )
+            return None
         tasks, node = [root], name
         number = internals.question_number(root, name, asked.id, answers)
         if number is None:
@@ -126,7 +133,7 @@ class _Finder:
             )
         if number != answers:
             return None
-        saver, code = self.saver, _code_of(self.graph, node)
+        saver, code = self.saver, tool_node_in(_code_of(self.graph, node))
         if (calls := await internals.calls_sharing(saver, saver.thread_id, tasks[0], code)) > 1:
             self.position.obstacle = (
                 f"Node {node} runs {calls} tool calls at once, and whichever of them asks first "
@@ -136,7 +143,7 @@ class _Finder:
         pause = Pause(key=asked.id, checkpoint=root.checkpoint, tasks=tasks, answers=answers)
         schema = asked.response_schema if isinstance(asked.response_schema, dict) else None
         beside = _code_of(self.graph, "/".join([*node.split("/")[:-1], "tools"]))
-        tools = getattr(beside, "tools_by_name", {})
+        tools = getattr(tool_node_in(beside), "tools_by_name", {})
         return Paused(pause, node, asked.value, schema, tools)
 
     def _is_failed_attempt(self, other: Holder, asking: Holder) -> bool:

@@ -24,6 +24,7 @@ from sayso_bot.engines.hosted.loading import LoadedGraph
 from sayso_bot.engines.hosted.loop import threads_joined
 from sayso_bot.engines.hosted.position import Position, look
 from sayso_bot.engines.hosted.saver import GuardedSaver
+from sayso_bot.engines.hosted.setting import with_readings
 from sayso_bot.rules.outcomes import Ended, Failed, Fate, NotSent, Stopped, Taken, Void
 from sayso_bot.store.leases import LeaseLost
 
@@ -39,6 +40,7 @@ _FORKED = (
     "The thread forked: another program ran it while Sayso did, so one of the two runs is "
     "missing from its state. Check what each of them did, then cancel the case."
 )
+_OUTDATED = "The graph failed on this answer. Its set-up has changed since, so it is asked again."
 
 
 class ThreadRun:
@@ -49,6 +51,7 @@ class ThreadRun:
     ) -> None:
         self._loaded, self._saver, self._run, self._control = loaded, saver, run, control
         self._graph = self._attached(loaded.shape)
+        self.sources = loaded.sources
         self._sent: list[Answer] = []
         self._invoked = False
         self._first_head: str | None = None  # the checkpoint at which this run found the thread
@@ -77,7 +80,7 @@ class ThreadRun:
         context = self._run.thread.context
         runtime = internals.server_runtime(self._saver.host.store, context, running=True)
         async with self._loaded.open(self._config(), runtime) as made:
-            self._graph = self._attached(made)
+            self._graph, self.sources = self._attached(made), self._loaded.sources_of(made)
             blocking = self._loaded.needs_invoke
             try:
                 return await self._advance()
@@ -90,6 +93,9 @@ class ThreadRun:
 
     async def _advance(self) -> Stand:
         answers = self._run.answers
+        for pause in self._run.outdated:
+            if await internals.take_back_answer(self._saver, self._saver.thread_id, pause):
+                self.fates[pause.key] = Void(_OUTDATED)
         # Only an answer that Sayso has set out to give can have been given by Sayso.
         await self._note_taken([a for a in answers if a.maybe_sent or a in self._sent])
         position = await self._look()
@@ -124,7 +130,7 @@ class ThreadRun:
         paused = position.find(answer.pause)
         if paused is None or paused.pause.answers != answer.pause.answers:
             raise AnswerUnfit(_DELETED if position.head is None else position.obstacle or _MOVED)
-        return paused, answer.resume(paused)
+        return paused, answer.resume(with_readings(paused, self.sources))
 
     async def _resume(self, first: Paused, resume: dict[str, Any]) -> Stand:
         self.fates |= dict.fromkeys(resume, NotSent())
@@ -148,8 +154,9 @@ class ThreadRun:
     async def _pass_breakpoint(self, position: Position, answer: Answer, edits: Any) -> Stand:
         self.fates[answer.pause.key] = NotSent()
         if edits:
+            editable = position.by_key[answer.pause.key].value.editable
             try:
-                await breakpoints.edit(self._graph, position.state, answer.pause, edits)
+                await breakpoints.edit(self._graph, position.state, answer.pause, edits, editable)
             except ValidationError as error:
                 return self._void([answer], position, not_accepted(error))
         self.fates[answer.pause.key] = Taken()
@@ -232,7 +239,8 @@ class ThreadRun:
 
     async def _look(self) -> Position:
         thread = self._run.thread
-        answered = thread.answered | self._taken
+        void = {key for key, fate in self.fates.items() if isinstance(fate, Void)}
+        answered = (thread.answered - void) | self._taken
         self.position = await look(
             self._graph, self._saver, self._loaded.config, answered, thread.withdrawn
         )

@@ -16,7 +16,7 @@ from langgraph.pregel import Pregel
 from sayso_bot.engines.hosted import internals
 from sayso_bot.engines.hosted.internals import Graph
 from sayso_bot.engines.hosted.wrappers import parts_of
-from sayso_bot.rules.readings import Reading
+from sayso_bot.rules.readings import Reading, Survey
 from sayso_bot.setup import reader
 
 log = logging.getLogger(__name__)
@@ -25,26 +25,37 @@ _DEEPEST = 8  # graphs and tools inside each other
 
 
 class Sources:
-    """What the source of one graph shows. `only` limits the work to one node of the root graph."""
+    """What the source of one graph shows. Each node of the root graph is read when first needed."""
 
-    def __init__(self, graph: Graph, folder: Path, only: str | None = None) -> None:
-        self.readings: list[Reading] = []
-        self.nodes: list[str] = []  # "parent/child", also in subgraphs that a function invokes
-        self.tools: list[str] = []
-        self._folder = folder
+    def __init__(self, graph: Graph, folder: Path) -> None:
+        self._graph, self._folder = graph, folder
+        self._found = Survey()
+        self._read_already: set[str] = set()
+
+    def survey(self) -> Survey:
+        for name in self._graph.nodes:
+            self._read_node(name)
+        return self._found
+
+    def readings_in(self, node: str) -> list[Reading]:
+        """The `interrupt()` calls of the node "parent/child", with those of its tools."""
+        self._read_node(node.partition("/")[0])
+        return [reading for reading in self._found.readings if reading.node == node]
+
+    def _read_node(self, name: str) -> None:
+        if name in self._read_already or name not in self._graph.nodes:
+            return
         try:
-            self._visit_graph(graph, _Place(), only)
-        except Exception as error:  # the questions of what was not read count as unknown
-            log.warning("Could not read all of a graph's source: %s", type(error).__name__)
+            self._visit_node(self._graph, name, _Place())
+        except Exception as error:  # what was not read counts as "cannot tell"
+            log.warning("Could not read the source of node %s: %s", name, type(error).__name__)
+        self._read_already.add(name)
 
-    def _visit_graph(self, graph: Graph, place: "_Place", only: str | None = None) -> None:
-        graphs = (*place.graphs, graph)
-        for name, node in graph.nodes.items():
-            if name.startswith("__") or only not in (None, name):
-                continue
-            inside = place._replace(path=(*place.path, name), graphs=graphs)
-            self.nodes.append("/".join(inside.path))
-            self._visit(node.bound, inside, _surroundings(graphs, name))
+    def _visit_node(self, graph: Graph, name: str, place: "_Place") -> None:
+        if not name.startswith("__"):
+            inside = _Place((*place.path, name), (*place.graphs, graph), None, place.depth)
+            self._found.nodes.append("/".join(inside.path))
+            self._visit(graph.nodes[name].bound, inside, _surroundings(inside.graphs, name))
 
     def _visit(self, code: Any, place: "_Place", around: reader.Surroundings) -> None:
         if place.depth > _DEEPEST or any(code is graph for graph in place.graphs):
@@ -52,12 +63,13 @@ class Sources:
         place = place._replace(depth=place.depth + 1)
         for part in parts_of(code):
             if isinstance(part, Pregel):
-                self._visit_graph(part, place)
+                for name in part.nodes:
+                    self._visit_node(part, name, place)
             elif isinstance(part, ToolNode):
                 for tool in part.tools_by_name.values():
                     self._visit(tool, place, around)
             elif isinstance(part, BaseTool):
-                self.tools.append(part.name)
+                self._found.tools.append(part.name)
                 self._read(internals.function_of_tool(part), place._replace(tool=part.name), around)
             else:
                 self._read(_function_in(part), place, around)
@@ -68,8 +80,8 @@ class Sources:
             line = reading.line and reading.line._replace(file=self._short(reading.line.file))
             node = "/".join(place.path)
             placed = replace(reading, line=line, node=node, tool=place.tool)
-            if placed not in self.readings:
-                self.readings.append(placed)
+            if placed not in self._found.readings:
+                self._found.readings.append(placed)
         for mentioned in found.mentioned:
             for each in mentioned if type(mentioned) in (list, tuple) else [mentioned]:
                 if any(isinstance(p, Pregel | ToolNode | BaseTool) for p in parts_of(each)):

@@ -1,5 +1,7 @@
 """Sees through the runnables that LangChain wraps around a node."""
 
+import contextlib
+import inspect
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,3 +25,23 @@ def parts_of(code: Any) -> Iterator[Any]:
         yield from parts_of(part)
     if not inner:
         yield code
+
+
+def tool_node_in(code: Any) -> ToolNode | None:
+    """The ToolNode that a node is, wraps, or calls from a function of its own."""
+    for part in parts_of(code):
+        function = getattr(part, "func", None) or getattr(part, "afunc", None)
+        owner = getattr(function, "__self__", None)  # as in add_node("tools", tools.invoke)
+        named = (inner for each in _named_by(function) for inner in parts_of(each))
+        if found := next((x for x in (part, owner, *named) if isinstance(x, ToolNode)), None):
+            return found
+    return None
+
+
+def _named_by(function: Any) -> list[Any]:
+    if not inspect.isfunction(function):
+        return []
+    with contextlib.suppress(ValueError):  # a variable of its closure has no value yet
+        found = inspect.getclosurevars(function)
+        return [*found.nonlocals.values(), *found.globals.values()]
+    return []

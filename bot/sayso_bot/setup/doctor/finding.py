@@ -10,6 +10,7 @@ class Finding:
     level: Literal["ok", "warning", "fault"]
     check: str
     message: str  # unless all is well, the cause and then the fix
+    entry: str | None = None  # text for sayso.toml, which is printed as it is
 
 
 def some(names: Sequence[str], most: int = 5) -> str:

@@ -6,6 +6,7 @@ from sayso_bot import settings
 from sayso_bot.config import Config
 from sayso_bot.engines.hosted.loading import Graphs
 from sayso_bot.rules.errors import SetupError
+from sayso_bot.setup.doctor.answers import check_answers
 from sayso_bot.setup.doctor.finding import Finding
 
 
@@ -32,8 +33,10 @@ def check_settings(config: Config) -> Iterator[Finding]:
 async def check_graphs(config: Config, graphs: Graphs) -> AsyncIterator[Finding]:
     for name, section in config.graphs.items():
         try:
-            await graphs.get(name, section)
+            loaded = await graphs.get(name, section)
         except SetupError as error:
             yield Finding("fault", "graphs", str(error))
         else:
             yield Finding("ok", "graphs", f"{name} loads from {section.graph}.")
+            for finding in check_answers(name, section, loaded.sources.survey()):
+                yield finding

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sayso_bot.rules.durations import counted
-from sayso_bot.rules.question import Values
+from sayso_bot.rules.question import Turn, Values
 from sayso_bot.slack.views.blocks import Block, labelled, leaf, line, quote
 from sayso_bot.slack.views.labels import readable
 from sayso_bot.slack.views.text import chunks
@@ -39,6 +39,16 @@ def last_turns(label: str, messages: list[Values]) -> list[Block]:
         parts.append(quote(leaf(f"{_SPEAKERS[_role(message)]}: ", bold=True), first))
         parts += map(quote, rest)
     return parts if earlier > 0 else [line(leaf(f"{label}:", bold=True)), *parts[1:]]
+
+
+def leading_up(turns: list[Turn]) -> list[Block]:
+    """The turns that came before a question whose payload says too little by itself."""
+    parts = [line(leaf("Said before this:", bold=True))] if turns else []
+    for turn in turns:
+        first, *rest = chunks(turn.text) or [""]
+        speaker = "Result" if turn.speaker == "tool" else turn.speaker.capitalize()
+        parts += [quote(leaf(f"{speaker}: ", bold=True), first), *map(quote, rest)]
+    return parts
 
 
 def said(message: Values) -> str:

@@ -66,7 +66,7 @@ def details(
         old, new = compared
         parts.append(_caption(f"{group.labels[old]} → {group.labels[new]}"))
         parts += changes.comparison(group.values[old], group.values[new])
-    return [*parts, *_links(question)]
+    return [*parts, *conversation.leading_up(prompt.turns), *_links(question)]
 
 
 def preview(question: Question, room: int) -> list[Block]:

@@ -27,6 +27,7 @@ _STATUSES = {
     "failed": State("⚠️", "Failed"),
     "cancelled": State("🚫", "Cancelled"),
 }
+_HELD = State("🔧", "Needs set-up")
 _WITHDRAWN = State("⚪", "Withdrawn")
 _RESTARTED = State("🔄", "Started over")
 _STILL_RUNNING = State("⏳", "Still running")
@@ -36,6 +37,8 @@ def of_card(case: Case, question: Question | None) -> State:
     """The state is the case's as well as the vote's, so a cancelled case never reads "Approved"."""
     if question is None:
         return of_case(case)
+    if question.status == "open" and question.prompt.needs_setup:
+        return _HELD
     if question.status == "open":
         deciding = not {"approve", "edit"}.isdisjoint(question.prompt.actions)
         return State("🟡", ("To decide" if deciding else "To answer") + _place(case, question))

@@ -1,5 +1,6 @@
 """The modals behind Review, Edit, Reject and Reply, and reading what comes back."""
 
+import dataclasses
 import json
 from typing import Any
 
@@ -119,11 +120,18 @@ def _entries(question: Question, action: Action) -> dict[str, Input]:
     """The fields that get an input, by the key that begins its block id."""
     form = {"edit": question.prompt.edit_form, "reply": question.prompt.reply_form}.get(action)
     usable = [
-        field
+        _able_to_hold(field, _before(question, action, field))
         for field in (forms.inputs(form) if form else ())
         if len(inputs.as_text(field, _before(question, action, field))) <= inputs.LONGEST_INPUT
     ]
     return {f"field{place}": field for place, field in enumerate(usable[:_MOST_INPUTS])}
+
+
+def _able_to_hold(field: Input, value: Any) -> Input:
+    """A model may write "tomorrow" for a date, and Slack refuses a form that begins with that."""
+    if forms.fits(field, value):
+        return field
+    return dataclasses.replace(field, kind="text" if isinstance(value, str) else "json")
 
 
 def _edited(entries: dict[str, Input], action: Action) -> list[str]:
@@ -164,7 +172,10 @@ def _unit(question: Question, name: str) -> str:
 
 
 def _before(question: Question, action: Action, field: Input) -> Any:
-    return question.current.get(field.name) if action == "edit" else field.schema.get("default")
+    if action == "edit":
+        return question.current.get(field.name)
+    default = field.schema.get("default")
+    return default if len(inputs.as_text(field, default)) <= inputs.LONGEST_INPUT else None
 
 
 def _may_be_empty(field: Input, value: Any) -> bool:

@@ -11,6 +11,10 @@ from sayso_bot.slack.views.blocks import Block, escape, mentions, section, when
 from sayso_bot.slack.views.text import short
 
 _ROOM_FOR_SEATS = 1000  # of a section's 3,000 characters; one more line and two notes follow
+_HELD = (
+    "*This cannot be approved yet.* The owner of this workflow must finish its set-up first, "
+    "or a yes could be misunderstood. You can reject it now, which ends the case."
+)
 
 
 def of_question(case: Case, question: Question, policy: Policy) -> Block:
@@ -26,6 +30,8 @@ def of_question(case: Case, question: Question, policy: Policy) -> Block:
         names = [name for name in row.approvers if name in wanted] or list(row.approvers)
         why = f", because {escape(short(row.why.replace('_', ' '), 100))}" if row.why else ""
         lines.append(f"{'and' if lines else '*Needs*'} {_some_of(names, row.count)}{why}")
+    if question.prompt.needs_setup:
+        lines.insert(0, _HELD)
     if question.chase.unfillable:
         own = (
             " The requester does not count." if case.requester and not policy.self_approval else ""

@@ -14,6 +14,7 @@ _VOTES = {"approve": "Approved", "edit": "Edited", "reject": "Rejected", "reply"
 _WORDS = {
     "chased": "Reminded",
     "resumed": "The answer took effect",
+    "setup_changed": "The set-up changed",
     "stopping": "Asked to stop",
     "unfillable": "Too few people can decide",
     "fillable": "Enough people can decide again",
