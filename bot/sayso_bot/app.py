@@ -34,6 +34,7 @@ from sayso_bot.slack.connection import SlackConnection
 from sayso_bot.slack.directory import SlackDirectory
 from sayso_bot.slack.drawing import Painter
 from sayso_bot.slack.gateway import Gateway
+from sayso_bot.slack.homes import Homes
 from sayso_bot.slack.messenger import Messenger
 from sayso_bot.store import database, graph_schema, migrate
 from sayso_bot.store.database import Pool
@@ -138,13 +139,14 @@ async def running(
         connection = SlackConnection(desk, gateway, slack, metrics.ack.observe)
         await connection.check()
 
-        messenger = Messenger(desk, gateway)
+        messenger, homes = Messenger(desk, gateway), Homes(desk, gateway)
         sends = (
             Painter(desk, gateway).draw,
             messenger.nudge,
             messenger.digest,
             messenger.tell,
-            messenger.home,
+            homes.home,
+            homes.follow_homes,
             sender.webhook,
         )
         tasks.declare(jobs.app, desk, {send.__name__: send for send in sends})

@@ -15,7 +15,7 @@ from sayso_bot.rules.durations import spoken
 from sayso_bot.rules.ids import is_group, is_person
 from sayso_bot.sandbox import Person, Sandbox
 from sayso_bot.settings import SlackSettings
-from sayso_bot.store import job_tables, nudges
+from sayso_bot.store import audit, job_tables, nudges
 
 REQUESTER = Person("U0REQUESTER", "Sample requester", "Not an approver")
 _RETRIES_AWAITED = 2.5  # seconds; a job that backs off for longer is not waited for
@@ -91,6 +91,10 @@ async def running(
     app_token = None if http else sandbox.app_token
     slack = SlackSettings(sandbox.bot_token, app_token, sandbox.signing_secret, sandbox.api_url)
     async with app.running(setup, slack, sandbox=True) as service:
+        # The record may be ahead of the clock, if time was skipped before a restart.
+        async with service.desk.pool.connection() as conn:
+            if last := await audit.last_moment(conn):
+                setup.clock.skip(max(last - setup.clock.now(), timedelta()))
         sandbox.request_urls = [f"{service.url}/slack/events"] if http else []
         while not await service.slack.healthy():
             await asyncio.sleep(0.01)

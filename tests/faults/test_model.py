@@ -16,10 +16,12 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from tests.slack.fresh import assert_nothing_is_stale
 from tests.support import ANA, BEN, CHO, DANA, EVE, answer, decide, kinds
 
 APPROVERS, HEAD, QUORUM = {ANA, BEN, CHO}, EVE, 2
 REMIND, ESCALATE, ASKS_OVER = 4, 24, 100_000  # hours, hours, won
+WATCHING = BEN, DANA  # an approver and a requester, who keep Home open
 
 amounts = st.sampled_from([500_000, 300_000, 200_000, 50_000])
 picks = st.integers(0, 11)
@@ -92,7 +94,12 @@ class Promises(RuleBasedStateMachine):
 
     @initialize(requester=requesters)
     def first(self, requester):
+        self.open_homes()
         self.start(500_000, requester)
+
+    def open_homes(self):
+        for person in WATCHING:
+            self.bot.home(person)
 
     @rule(amount=amounts, requester=requesters)
     def start(self, amount, requester):
@@ -164,6 +171,7 @@ class Promises(RuleBasedStateMachine):
         due = set().union(*(case.wait(hours) for case in self.cases))
         assert {user for user, count in self.reminders().items() if count > heard[user]} == due
         self.tally.update(["reminded"] if due else [])
+        self.open_homes()  # after an hour, they are no longer followed
 
     def reminders(self):
         slack = self.bot.slack
@@ -193,6 +201,10 @@ class Promises(RuleBasedStateMachine):
                 assert card is self.bot.card(case.id, case.version)
                 assert f"{case.amount:,}" in card.text
                 case.seen.setdefault(case.version, card.copy())
+
+    @invariant()
+    def nothing_is_stale(self):
+        assert_nothing_is_stale(self.bot, [case.id for case in self.cases], WATCHING)
 
     def teardown(self):
         for case in self.cases:  # the next example shares the bot

@@ -1,6 +1,11 @@
 """App Home."""
 
-from tests.policy.support import start_many
+from datetime import timedelta
+
+from langgraph.types import interrupt
+
+from sayso_bot.slack import homes
+from tests.policy.support import one_node, start_many
 from tests.support import ANA, BEN, DANA, EVE, answer, refund
 
 
@@ -37,6 +42,7 @@ def test_a_tab_that_has_fallen_behind_says_who_decided_and_catches_up(serve):
     bot = serve()
     refund(bot)
     home = bot.home(ANA)
+    bot.advance_clock("61m")  # by now the tab is taken to be closed
     answer(bot, bot.card("R-1"), "Reject", user=BEN)
     assert f"Already decided by <@{BEN}>: reject" in bot.click(home, "Approve", user=ANA).text
     assert home.buttons == []
@@ -49,3 +55,43 @@ def test_a_long_queue_is_cut_and_says_so(serve):
     assert (home.buttons.count("Approve"), "More appear" in home.text) == (8, True)
     bot.click(home, "Approve", user=ANA)
     assert ("R-9 ·" in home.text, "More appear" in home.text) == (True, False)
+
+
+def published(bot):
+    return [call.args["user_id"] for call in bot.slack.calls if call.method == "views.publish"]
+
+
+def test_an_open_tab_follows_its_cases_and_no_other_is_published(serve):
+    bot = serve(one_node(lambda state: {"both": [interrupt("First?"), interrupt("Second?")]}))
+    mine, requester, _ = bot.home(ANA), bot.home(DANA), bot.home(EVE)
+    bot.start("g", {}, id="C-1", requester=DANA)
+    assert ("To decide: First?" in mine.text, "Waiting for a" in requester.text) == (True, True)
+    bot.click(mine, "Approve", user=ANA)
+    assert "To decide: Second?" in mine.text
+    answer(bot, bot.card("C-1"), "Reject", user=BEN)
+    assert ("Nothing waits" in mine.text, mine.buttons) == (True, [])
+    assert "1 approved, 1 rejected" in requester.text
+    assert (published(bot).count(EVE), BEN in published(bot)) == (1, False)
+
+
+def test_tabs_catch_up_at_slacks_pace_and_the_last_opened_goes_first(serve, monkeypatch):
+    bot = serve(approvers=[ANA, BEN, DANA, EVE])
+    tabs = [bot.home(person) for person in (ANA, BEN, DANA, EVE)]
+    bot.advance_clock("1m")
+    monkeypatch.setattr(homes, "_BURST", timedelta(seconds=2))
+    refund(bot)
+    assert all(tab.buttons for tab in tabs)
+    assert published(bot)[4:] == [EVE, DANA, BEN, ANA]
+    first, *_, last = [call for call in bot.slack.calls if call.method == "views.publish"][4:]
+    assert last.at - first.at > 1  # two go at once, and then one a second
+
+
+def test_a_tab_that_slack_refuses_holds_up_no_other_and_is_tried_again(serve):
+    bot = serve()
+    other, refused = bot.home(BEN), bot.home(ANA)
+    bot.slack.fail("views.publish", error="internal_error", times=None)
+    refund(bot)
+    assert (refused.buttons, set(published(bot)[2:])) == ([], {ANA, BEN})
+    bot.slack.heal()
+    bot.advance_clock("5s")
+    assert refused.buttons == other.buttons == ["Approve", "Edit", "Reject"]

@@ -16,7 +16,7 @@ from sayso_bot.rules.case import Actor, Case
 from sayso_bot.rules.eligibility import Members
 from sayso_bot.rules.errors import Conflict, Refusal, no_such_case
 from sayso_bot.rules.webhooks import Receiver
-from sayso_bot.store import cases
+from sayso_bot.store import cases, homes
 from sayso_bot.store.database import Connection, Pool, transaction
 
 log = logging.getLogger(__name__)
@@ -137,7 +137,10 @@ class Desk:
             marked = (event.model_copy(update={"sandbox": True}) for event in case.unsaved.events)
             case.unsaved.events = list(marked)
         webhooks = await announcing.announce(conn, self.receivers, case, self.policy(case))
-        await self.queue.add(conn, [*work.after_change(case), *webhooks])
+        following = work.for_homes(case)
+        if following and not await homes.any_open(conn, self.clock.now()):
+            following = []
+        await self.queue.add(conn, [*work.after_change(case), *webhooks, *following])
         # Last, because adding to the record takes a lock that other cases' changes may need.
         await cases.save(conn, case, self.policy(case))
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Any, Protocol
 
 from sayso_bot.rules import events
-from sayso_bot.rules.case import Case
+from sayso_bot.rules.case import OWN_CARD, Case
 from sayso_bot.store.database import Connection
 
 SLACK = "slack"  # the queue of all that calls Slack
@@ -61,6 +61,11 @@ def home(person: str, team: str | None) -> Job:
     return Job("home", {"person": person, "team": team}, key=f"home/{person}")
 
 
+def follow_homes(case_id: str | None = None, person: str | None = None, delay: float = 0) -> Job:
+    args = {"case_id": case_id, "person": person}
+    return Job("follow_homes", args, key="homes", delay=delay, provisional=delay > 0)
+
+
 def recheck(case_id: str) -> Job:
     return Job("recheck", {"case_id": case_id}, priority=Priority.LATER)
 
@@ -73,14 +78,7 @@ def after_change(case: Case) -> list[Job]:
     """Return the jobs that show a case's new events to people."""
     visible = [event for event in case.unsaved.events if not isinstance(event, _INVISIBLE)]
     kinds = {type(event) for event in visible}
-    about_questions = events.QuestionEvent, events.Escalated
-    cards = {e.question for e in visible if isinstance(e, about_questions) and e.question}
-    if kinds & _ON_EVERY_CARD:
-        epochs = {case.epoch, case.epoch - (events.Restarted in kinds)}
-        cards |= {question.number for question in case.questions if question.epoch in epochs}
-    if visible and (case.in_trouble or case.unsaved.was_in_trouble):
-        cards |= {case.focus, case.unsaved.stored_focus}
-
+    cards = _changed_cards(case, visible) if visible else set()
     delay = _RESULT_EXPECTED_WITHIN if case.need and events.Decided in kinds else 0
     jobs = [draw(case.id, number, delay) for number in sorted(cards)]
     if case.handed_over and case.unsaved.stored_need and (case.focus or case.in_trouble):
@@ -91,3 +89,30 @@ def after_change(case: Case) -> list[Job]:
         args = {"case_id": case.id, "epoch": case.epoch, "status": case.status}
         jobs.append(Job("tell", args))
     return jobs
+
+
+def for_homes(case: Case) -> list[Job]:
+    """Return the job that shows a case's new events in the Home tabs that are open."""
+    if not all(isinstance(event, _INVISIBLE) for event in case.unsaved.events):
+        return [follow_homes(case.id)]
+    has_begun = any(isinstance(event, events.Started) for event in case.unsaved.events)
+    return [follow_homes(person=case.requester)] if has_begun and case.requester else []
+
+
+def _changed_cards(case: Case, visible: Sequence[events.Event]) -> set[int]:
+    """Return the numbers of the cards that may read differently after these events."""
+    kinds = {type(event) for event in visible}
+    about_questions = events.QuestionEvent, events.Escalated
+    cards = {e.question for e in visible if isinstance(e, about_questions) and e.question}
+    cards |= {n for e in visible if isinstance(e, events.Executed) for n in e.questions}
+    # The decided cards of a batch say that they wait for the rest, until the last is decided.
+    for batch in case.ready:
+        numbers = {question.number for question in batch}
+        cards |= numbers if numbers & cards else set()
+    if kinds & _ON_EVERY_CARD:
+        epochs = {case.epoch, case.epoch - (events.Restarted in kinds)}
+        cards |= {question.number for question in case.questions if question.epoch in epochs}
+    if case.in_trouble or case.unsaved.was_in_trouble:
+        cards |= {case.focus, case.unsaved.stored_focus}
+    cards |= {failure.card for failure in (case.failure, case.unsaved.stored_failure) if failure}
+    return cards | {OWN_CARD} if case.has_own_card else cards

@@ -40,6 +40,16 @@ class FollowUp(BaseModel):
     delivery: Literal["pending", "delivered", "failed"] = "pending"
 
 
+class Failure(BaseModel):
+    """A failure that no run has got past yet. It outlasts a Retry, so that it keeps its card."""
+
+    card: int
+    kind: str = ""  # a fingerprint by which the same error is known again
+    retries: int = 0
+    retried_by: str | None = None  # who did it last; None for an application
+    retried_at: datetime | None = None
+
+
 class Stop(BaseModel):
     """A cancel or a restart, which waits for the run in flight."""
 
@@ -59,6 +69,7 @@ class Unsaved:
     stored_questions: dict[int, str] = field(default_factory=dict)
     stored_focus: int = OWN_CARD
     stored_need: Need | None = None
+    stored_failure: Failure | None = None
     was_in_trouble: bool = False
 
 
@@ -86,6 +97,8 @@ class Case(BaseModel):
     chase: Chase | None = None  # while running or failed
     error: str | None = None
     retryable: bool = True
+    failure: Failure | None = None
+    has_own_card: bool = False  # it was in trouble before any decision; that card follows it
     retry: str | None = None  # the time of a Retry, until a run has come to something after it
     stop: Stop | None = None
     cancelled_by: str | None = None
@@ -150,7 +163,12 @@ class Case(BaseModel):
 
     @property
     def focus(self) -> int:
-        """The number of the card that shows the case's own trouble: the last one decided."""
+        """The number of the card that shows the case's own trouble."""
+        return self.failure.card if self.failure and self.status == "failed" else self.last_decided
+
+    @property
+    def last_decided(self) -> int:
+        """The number of the card that was decided last, or else of the case's own."""
         decided = [(q.decision.at, q.number) for q in self.this_epoch if q.decision]
         return max(decided)[1] if decided else OWN_CARD
 

@@ -1,10 +1,12 @@
 """How a case moves between running, waiting, failed and its end."""
 
+import re
 from datetime import datetime
 from typing import Any
 
+from sayso._plain import fingerprint
 from sayso_bot.rules import events
-from sayso_bot.rules.case import Actor, Case, Stop
+from sayso_bot.rules.case import Actor, Case, Failure, Stop
 from sayso_bot.rules.errors import Conflict
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Chase, Question
@@ -35,9 +37,19 @@ def set_running(case: Case, policy: Policy, now: datetime) -> None:
 
 
 def fail(case: Case, policy: Policy, error: str, now: datetime, *, retryable: bool = True) -> None:
+    case.failure = _failure(case, error)
     case.status, case.error, case.retryable = "failed", error, retryable
     case.chase = new_chase(policy, now)
     case.note(events.Failed(at=now, error=error))
+
+
+def _failure(case: Case, error: str) -> Failure:
+    """An error that comes again stays on its card, even if another was decided meanwhile."""
+    kind = fingerprint([word for word in error.split() if not re.search(r"\d", word)])  # no ids
+    earlier = case.failure
+    if earlier and (earlier.kind == kind or earlier.card == case.last_decided):
+        return earlier.model_copy(update={"kind": kind})
+    return Failure(card=case.last_decided, kind=kind)
 
 
 def finish(case: Case, now: datetime) -> None:
@@ -50,6 +62,9 @@ def retry(case: Case, policy: Policy, actor: Actor, now: datetime) -> None:
         raise Conflict(f"Only a failed case can be retried, and {case.id} is {case.status}.")
     if not case.retryable:
         raise Conflict(f"A retry is not safe here; cancel or restart the case. {case.error}")
+    failure = case.failure or Failure(card=case.focus)  # the first release stored none
+    tried = {"retries": failure.retries + 1, "retried_by": actor.id, "retried_at": now}
+    case.failure = failure.model_copy(update=tried)
     case.error, case.retry = None, now.isoformat()
     case.note(events.Retried(at=now, actor=actor.id, route=actor.route))
     set_running(case, policy, now)
@@ -92,7 +107,7 @@ def complete_stop(case: Case, policy: Policy, now: datetime) -> None:
         return
     case.epoch += 1
     case.thread_id, case.input = f"{case.id}:{case.epoch}", request.input
-    case.error = case.cancelled_by = None
+    case.error = case.cancelled_by = case.failure = None
     case.sent = []
     case.adopted = case.joined = case.begun = False
     case.turn, case.scope = 1, ""

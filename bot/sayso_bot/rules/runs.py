@@ -56,6 +56,8 @@ def record(case: Case, policy: Policy, outcome: Outcome, now: datetime) -> None:
     case.handed_over = isinstance(stand, HandedOver)
     if not isinstance(stand, Stopped):
         case.retry = None
+    if isinstance(stand, Ended | Asks):
+        case.failure = None
     if isinstance(stand, Ended):
         _record_asks(case, policy, [], now)
         lifecycle.finish(case, now)  # even if a cancel came too late: the record tells the truth

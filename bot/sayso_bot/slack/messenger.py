@@ -1,19 +1,18 @@
-"""Reminders, the requester's DM and App Home."""
+"""Reminders, and the requester's DM."""
 
 import contextlib
 import logging
 from typing import Any
 
 from sayso_bot.cases import reading, reminding, work
-from sayso_bot.cases.desk import Caller, Desk
+from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.reading import Item
 from sayso_bot.rules import eligibility
 from sayso_bot.rules.ids import is_group, is_person
 from sayso_bot.slack.gateway import POST_OPTIONS, Gateway, SlackFault
-from sayso_bot.slack.profiles import Profiles
-from sayso_bot.slack.views import home, lists, outcome
+from sayso_bot.slack.views import lists, outcome
 from sayso_bot.slack.views.blocks import Message
-from sayso_bot.store import cards, listings
+from sayso_bot.store import cards
 from sayso_bot.store.cards import Card
 
 log = logging.getLogger(__name__)
@@ -24,7 +23,6 @@ _MOST_MENTIONS = 50
 class Messenger:
     def __init__(self, desk: Desk, gateway: Gateway) -> None:
         self._desk, self._gateway = desk, gateway
-        self._profiles = Profiles(gateway, desk.clock)
 
     async def nudge(self, case_id: str, number: int, to: list[str]) -> None:
         """In the card's thread, or by DM if there is no thread to be had."""
@@ -68,18 +66,6 @@ class Messenger:
         await self._tell(case.requester, outcome.outcome(case), sheet.paused)
         async with self._desk.pool.connection() as conn:
             await cards.keep(conn, Card(case_id, slot, case.requester))
-
-    async def home(self, person: str, team: str | None) -> None:
-        desk = self._desk
-        actor = await desk.identify(Caller(person, "home", team))
-        waiting = await reading.my_queue(desk, actor, None, home.MOST_WAITING)
-        async with desk.pool.connection() as conn:
-            requests = await listings.requested_by(conn, person, home.MOST_LISTED)
-            scope = reading.scope_of(desk, actor)
-            decisions = await listings.recently_decided(conn, scope, home.MOST_LISTED)
-        names = await self._profiles.names(item.case.requester for item in waiting.items)
-        view = home.home(waiting, requests, decisions, desk.policy, names)
-        await self._gateway.paced(desk.pool, "views.publish", {"user_id": person, "view": view})
 
     async def _reply(self, item: Item, card: Card, message: Message) -> None:
         args = {"channel": card.channel, "thread_ts": card.ts, **POST_OPTIONS, **message}

@@ -136,3 +136,10 @@ async def mentions(conn: Connection, *, graph: str | None, case_id: str | None) 
     sql = """select exists (select from sayso.audit_events
         where graph = coalesce(%s, graph) and case_id = coalesce(%s, case_id))"""
     return bool(await value(conn, sql, [graph, case_id]))
+
+
+async def last_moment(conn: Connection) -> datetime | None:
+    """Return the time of the record's newest event."""
+    sql = "select at from sayso.audit_events order by id desc limit 1"
+    moment: datetime | None = await value(conn, sql)
+    return moment

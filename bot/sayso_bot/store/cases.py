@@ -6,7 +6,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from sayso_bot.rules import eligibility, events, reminders
-from sayso_bot.rules.case import Case
+from sayso_bot.rules.case import OWN_CARD, Case
 from sayso_bot.rules.errors import Conflict
 from sayso_bot.rules.ids import folded
 from sayso_bot.rules.policy import Policy
@@ -62,7 +62,8 @@ def parse(body: str, revision: int, open_runs: int, questions: list[str]) -> Cas
         case.questions.append(question)
         case.unsaved.stored_questions[question.number] = text
     case.unsaved.stored_focus, case.unsaved.was_in_trouble = case.focus, case.in_trouble
-    case.unsaved.stored_need = case.need
+    case.unsaved.stored_need, case.unsaved.stored_failure = case.need, case.failure
+    case.has_own_card |= case.in_trouble and case.focus == OWN_CARD
     return case
 
 

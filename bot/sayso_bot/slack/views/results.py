@@ -5,7 +5,16 @@ import re
 from sayso_bot.rules.case import Case, Effect, FollowUp
 from sayso_bot.rules.question import Question
 from sayso_bot.slack.views import heading
-from sayso_bot.slack.views.blocks import Block, fitting, labelled, leaf, line, people, quote
+from sayso_bot.slack.views.blocks import (
+    Block,
+    date_leaf,
+    fitting,
+    labelled,
+    leaf,
+    line,
+    people,
+    quote,
+)
 from sayso_bot.slack.views.labels import readable
 from sayso_bot.slack.views.text import clip, short
 from sayso_bot.slack.views.values import Group, brief
@@ -36,8 +45,10 @@ def of_card(case: Case, question: Question | None) -> list[Block]:
     if question.number == _last_card(case):
         lines += effects([e for e in _this_epoch(case) if not e.questions])
         lines += _follow_ups(case)
+    if case.failure and case.failure.card == question.number:
+        lines += _failure(case)
     rejected = question.decision and question.decision.action == "reject"
-    return lines if rejected else [*lines, *_stop(case)]
+    return [*lines, *_stop(case)] if case.status == "cancelled" and not rejected else lines
 
 
 def of_case(case: Case) -> list[Block]:
@@ -96,10 +107,21 @@ def _with_the_application(case: Case) -> list[Block]:
 
 
 def _failure(case: Case) -> list[Block]:
-    if case.status != "failed":
+    """Why the case has failed, and who has tried again. Both stay if it is then cancelled."""
+    if case.status != "failed" and not (case.status == "cancelled" and case.error):
+        return _retries(case)
+    error = clip(_PLAIN_ERROR.sub("", case.error or ""), 600) or "No reason was given."
+    return [line(leaf("What went wrong:", bold=True)), quote(error), *_retries(case)]
+
+
+def _retries(case: Case) -> list[Block]:
+    failure = case.failure
+    if not (failure and failure.retried_at):
         return []
-    error = clip(_PLAIN_ERROR.sub("", case.error or ""), 600)
-    return [line(leaf("What went wrong:", bold=True)), quote(error or "No reason was given.")]
+    who = people([failure.retried_by]) if failure.retried_by else [leaf("The application")]
+    result = ", and it failed again" if case.status == "failed" or case.error else ""
+    count = f" That makes {failure.retries} retries." if failure.retries > 1 else ""
+    return [line(*who, " tried again, ", date_leaf(failure.retried_at), f"{result}.{count}")]
 
 
 def _stop(case: Case) -> list[Block]:
