@@ -76,4 +76,5 @@ def test_api(bot, tmp_path, sayso_database):
     assert [column for column in COLUMNS if f"`{column}`" not in page] == []
     routes = bot.api("GET", "/openapi.json").json()["paths"]
     named = {f"{method.upper()} {path}" for path in routes for method in routes[path]}
-    assert named == set(re.findall(r"`((?:GET|POST) /\S+)`", page))
+    page += (DOCS / "application-reference.md").read_text()
+    assert named == set(re.findall(r"`((?:GET|POST|PUT|DELETE) /\S+)`", page))

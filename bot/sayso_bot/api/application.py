@@ -107,6 +107,7 @@ async def hold(request: Request, graph: str, thread_id: ThreadId, body: HoldRequ
     """Hold a thread for a turn, or renew the hold. No answer of a held thread can be claimed."""
     desk, section = desk_of(request), _section(request, graph, thread_id)
     hold_id = body.id or secrets.token_hex(16)
+    await reporting.draft(desk, section, thread_id, body.options())  # refuses them in good time
     granted = await _within(
         request, body.wait, lambda: turns.hold(desk, section, thread_id, hold_id, body.options())
     )

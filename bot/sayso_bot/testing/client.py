@@ -57,6 +57,7 @@ class Client:
         self._bot = contextlib.AsyncExitStack()
         self._applications = contextlib.ExitStack()
         self._listened_to: list[str] = []
+        self._port = 0  # fixed once an application has connected, which must find the bot again
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
@@ -83,9 +84,7 @@ class Client:
         self.run(self._bot.aclose())
         self._config = self._config if config is None else _config(config)
         self._keys = replace(self._keys, services=settings.api_keys(self._config.keys).services)
-        # An application that is connected must find the bot where it was.
-        port = httpx.URL(self.url).port if self._listened_to else None
-        graphs, listener = app.import_graphs(self._config), app.listen("127.0.0.1", port or 0)
+        graphs, listener = app.import_graphs(self._config), app.listen("127.0.0.1", self._port)
         self._bot.callback(listener.close)
         setup = app.Setup(
             self._config, graphs, self._database_url, self._keys, listener, clock=self._clock
@@ -120,6 +119,7 @@ class Client:
         """
         approvals = connect(name, graph, url=self.url, api_key=self.api_key, **options)
         self._applications.callback(approvals.close)
+        self._port = httpx.URL(self.url).port or 0
         if listen:
             listener = self.run(_started(approvals.listen()))
             self._applications.callback(lambda: self.run(_cancelled(listener)))

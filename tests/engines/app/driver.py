@@ -3,7 +3,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.memory import InMemoryStore
 
 from tests.engines import sample
-from tests.support import ANA, BEN, CHANNEL
+from tests.support import ANA, BEN, CHANNEL, answer, sql
 
 
 def in_app(**keys):
@@ -13,6 +13,12 @@ def in_app(**keys):
 
 def at(thread_id):
     return {"configurable": {"thread_id": thread_id}}
+
+
+def let_holds_lapse(database_url):
+    """What half a minute without a renewal would bring about."""
+    lapse = "update sayso.holds set until = now(), turns_wait_until = now() where until is not null"
+    sql(database_url, lapse)
 
 
 class AppDriver:
@@ -28,6 +34,13 @@ class AppDriver:
             self.graph.invoke(input, at(thread_id))
         self.settle()
         return turn.case and turn.case["id"]
+
+    def press(self, case_id, label, values=None):
+        answer(self.bot, self.bot.card(case_id), label, values)
+
+    def status(self, case_id):
+        """None for a case that does not exist."""
+        return self.bot.api("GET", f"/api/cases/{case_id}").json().get("status")
 
     def values(self, thread_id):
         return self.graph.get_state(at(thread_id)).values

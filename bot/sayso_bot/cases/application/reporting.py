@@ -37,7 +37,7 @@ async def report(
 ) -> Case | None:
     """Record all that a thread asks now, and return its latest case."""
     if options:
-        opening = Opening(await _draft(desk, section, thread_id, options), options, route)
+        opening = Opening(await draft(desk, section, thread_id, options), options, route)
     else:
         async with desk.pool.connection() as conn:
             hold = await thread_holds.load(conn, section, thread_id)
@@ -58,10 +58,10 @@ async def opening_for(
 ) -> Opening:
     """Use the options of an earlier request. It is too late to refuse those, so the case fails."""
     try:
-        return Opening(await _draft(desk, section, thread_id, options), options, route)
+        return Opening(await draft(desk, section, thread_id, options), options, route)
     except (Invalid, NotAllowed) as refusal:
         problem = f"Sayso refuses the options of the turn that paused here. {refusal.message}"
-        return Opening(await _draft(desk, section, thread_id, {}), {}, route, problem)
+        return Opening(await draft(desk, section, thread_id, {}), {}, route, problem)
 
 
 async def take_in(thread: LockedThread, said: Report, opening: Opening) -> None:
@@ -111,7 +111,8 @@ def _is_news(thread: LockedThread, said: Report) -> bool:
     return bool(said.error or said.keys - asked)
 
 
-async def _draft(desk: Desk, section: str, thread_id: str, options: Options) -> Case:
+async def draft(desk: Desk, section: str, thread_id: str, options: Options) -> Case:
+    """Make the case that a pause would open. Raises if its options are not acceptable."""
     request = starting.Request(section, thread_id=thread_id, **options)
     return starting.new_case(desk, request, section)
 
