@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tests.support import ANA, BEN, CHANNEL, DANA, EVE, answer, decide, events, kinds, refund
+from tests.support import ANA, BEN, CHANNEL, CHO, DANA, EVE, answer, decide, events, kinds, refund
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_approve_pays_once_and_closes_the_card(serve, bank, http):
     ]
     assert card.buttons == []
     assert f"Approved by <@{ANA}>" in card.text
-    assert "Done: Payout (Amount: 500,000" in card.text
+    assert "Result: Paid 500,000 KRW." in card.text
     assert len(bot.slack.messages(CHANNEL)) == 1
     assert card.updates <= 2
 
@@ -74,7 +74,7 @@ def test_a_cut_is_a_human_decision_and_pays_the_approved_amount(serve, bank):
         assert "500,000 KRW → 50,000 KRW" in text
         assert "Shipping excluded" in text
         assert f"<@{ANA}>" in text
-        assert "Payout (Amount: 50,000" in text
+        assert "Result: Paid 50,000 KRW." in text
 
 
 def test_reject_reaches_the_end_and_pays_nothing(serve, bank):
@@ -174,6 +174,26 @@ def test_a_payment_with_an_unknown_outcome_asks_before_it_repeats(serve, bank):
     first, second = bank.payments
     assert first == second
     assert bot.case("R-1")["values"]["paid"] == 500000
+
+
+@pytest.mark.parametrize(
+    ("amount", "cut_to", "needed"),
+    [(5000, None, {ANA, BEN}), (500_000, None, {ANA, BEN}), (2_400_000, 7000, {ANA, BEN, CHO})],
+)
+def test_run_it_again_shows_what_to_check_and_needs_whom_the_refund_needed(
+    serve, bank, amount, cut_to, needed
+):
+    bot = serve(rules=[{"when": {"field": "amount", "over": 1_000_000}, "approvers": [CHO]}])
+    bank.status = 502
+    refund(bot, amount=amount)
+    if cut_to:
+        answer(bot, bot.card("R-1"), "Edit", {"amount": str(cut_to)})
+    if "Approve" in bot.card("R-1").buttons:
+        answer(bot, bot.card("R-1"), "Approve", user=CHO if cut_to else ANA)
+    answer(bot, bot.card("R-1"), "Retry")
+    card = bot.card("R-1")
+    assert f"Amount: {cut_to or amount:,}" in card.text and "Order: 88213" in card.text
+    assert (card.mentions, "primary" in str(card.blocks)) == (needed, False)
 
 
 def test_a_mistyped_address_is_no_attempt(serve, monkeypatch):

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import re
 import time
 
 from prometheus_client.parser import text_string_to_metric_families
@@ -56,7 +57,7 @@ def shows(card, text):
 
 def closes(card):
     """The card says that the case was paid, or that it was rejected."""
-    eventually(lambda: "Done: Payout" in card.text or "⛔ Rejected" in card.text, PATIENCE)
+    eventually(lambda: re.search("Done: Payout|Result: |⛔ Rejected", card.text), PATIENCE)
     assert card.buttons == []
 
 

@@ -17,7 +17,7 @@ import sayso
 from tests.graphs.driving import ANY, Case
 from tests.graphs.samples import chain, confirm, do, done, failing, fan
 from tests.graphs.samples.dialects import Shipping
-from tests.support import ANA
+from tests.support import ANA, kinds
 
 deliver = chain(deliver=lambda state: {"log": [do(f"delivered {state['amount']}")]})
 GRAPHS = {**ANY, "deliver": deliver, "reported": (deliver, {"executed": "amount"})}
@@ -147,6 +147,8 @@ def test_a_loop_puts_its_turn_in_the_name(run, node):
     case.press("Approve")
     assert (case["status"], case.done) == ("done", ["each turn", "first turn", "each turn"])
     assert [effect["name"] for effect in case["executed"]] == ["turn 0", "setup", "turn 1"]
+    said = ["Not run again: Setup" in card.text for card in case.bot.cards(case.id)]
+    assert (said, kinds(case.bot, case.id).count("skipped")) == ([True, False], 1)
 
 
 def test_parallel_branches_may_not_share_a_name(run):

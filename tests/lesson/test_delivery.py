@@ -12,7 +12,7 @@ from tests.support import ANA, BEN, CHANNEL, DANA, EVE, decide, events, eventual
 
 def shown_everywhere(bot, delivery):
     assert bot.case("L-1")["delivery"] == delivery
-    words = {"pending": "is under way", "delivered": "is done", "failed": "did not finish"}
+    words = {"pending": "is under way", "delivered": "lesson.zip", "failed": "did not finish"}
     eventually(lambda: words[delivery] in bot.card("L-1").text)
     assert words[delivery] in bot.command("L-1", user=ANA).text
 
@@ -48,6 +48,18 @@ def test_delivery_is_pending_until_the_package_exists(bot, media, monkeypatch):
     assert packed["quiz.html"].count(b"<details>") == 3
     assert any(str(path) in message.text for message in bot.slack.dms(DANA))
     assert len(bot.slack.messages(CHANNEL)) == 1
+
+
+def test_only_the_approved_draft_says_where_the_lesson_is(bot, media):
+    lesson(bot)
+    sent_back = bot.card("L-1")
+    form = bot.click(sent_back, "Reply", user=ANA).modal
+    assert form.blocks[1]["type"] == "input"  # under the title, and above the lesson
+    bot.submit({"Reply": "Add that leaves are green."}, user=ANA)
+    approved = bot.card("L-1")
+    bot.click(approved, "Approve", user=ANA)
+    assert f"delivered to {package(bot, 'L-1')}" in approved.text
+    assert "deliver" not in sent_back.text and "follow-up" not in sent_back.text
 
 
 def test_a_failed_delivery_goes_to_the_parents_channel_and_approvers(serve, media):

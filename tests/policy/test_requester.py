@@ -30,9 +30,10 @@ def test_the_first_line_says_how_it_ended(serve):
         "✅ Done: G (SMALL)",
     ]
     assert f"Approved by <@{ANA}>, <@{BEN}>" in yes.text
-    for text in "500,000 KRW → 7,000 KRW", "Part only", "Payout (Amount: 7,000":
+    for text in "500,000 KRW → 7,000 KRW", "Part only", "Dry run: 7,000 KRW would":
         assert text in cut.text
     assert (f"<@{ANA}>: <!channel> *no*" in no.text, no.mentions) == (True, {ANA})
+    assert "Result: Nothing was paid." in no.text
     assert "by the application" in gone.text
     assert "Nobody had to decide" in small.text
 

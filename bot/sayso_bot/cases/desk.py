@@ -153,7 +153,8 @@ class Desk:
         async with self.change(parent_id, conn) as parent:
             for place, entry in enumerate(parent.follow_ups):
                 if entry.id == child.id and entry.delivery != delivery:
-                    parent.follow_ups[place] = entry.model_copy(update={"delivery": delivery})
+                    news = {"delivery": delivery, "summary": child.summary}
+                    parent.follow_ups[place] = entry.model_copy(update=news)
                     parent.note(
                         events.Delivery(at=self.clock.now(), follow_up=child.id, status=delivery)
                     )

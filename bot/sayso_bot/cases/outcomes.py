@@ -1,12 +1,14 @@
 """Making an engine's result fit to be recorded: pauses become questions, and secrets are masked."""
 
 import dataclasses
+import json
 import logging
 import re
 
+from sayso._host import SUMMARY_KEY
 from sayso._plain import plain
 from sayso_bot import logs
-from sayso_bot.cases import asking
+from sayso_bot.cases import asking, tool_results
 from sayso_bot.config import GraphConfig
 from sayso_bot.dialects import PLAIN
 from sayso_bot.engines.base import Result, Waits
@@ -29,7 +31,7 @@ from sayso_bot.rules.redaction import Redactor, without_credentials
 
 log = logging.getLogger(__name__)
 
-_LONGEST_ERROR = 2000
+_LONGEST_TEXT = 2000  # characters that are kept of an error, a summary or a tool's result
 
 
 def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
@@ -37,6 +39,7 @@ def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
     stand = _with_questions(result, case, config)
     prompts = [p for asked in stand.asked for p in asked.prompts] if isinstance(stand, Asks) else []
     effects = result.effects or _effect_in_state(result, config)
+    results = tool_results.new_results(result, case)
     redact = Redactor(
         config.redact,
         case.input,
@@ -47,7 +50,7 @@ def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
         [p.state for p in result.stand.pauses] if isinstance(result.stand, Waits) else [],
         [[q.prompt.unredacted, q.decision and q.decision.reply] for q in case.this_epoch],
         [prompt.requested for prompt in prompts],
-        [{effect.name: effect.result} for effect in effects],
+        [{effect.name: effect.result} for effect in [*effects, *results]],
     )
     for prompt in prompts:
         _mask_prompt(prompt, redact)
@@ -61,6 +64,8 @@ def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
         _masked_effects(effects, redact),
         result.follow_ups,
         result.rerouted,
+        [_masked_result(effect, redact) for effect in results],
+        _summary(result, case, redact),
     )
 
 
@@ -68,7 +73,10 @@ def _with_questions(result: Result, case: Case, config: GraphConfig) -> Stand:
     if not isinstance(result.stand, Waits):
         return result.stand
     try:
-        return Asks([asking.ask(p, config, case, result.state) for p in result.stand.pauses])
+        asks = [asking.ask(p, config, case, result.state) for p in result.stand.pauses]
+        for paused, asked in zip(result.stand.pauses, asks, strict=True):
+            tool_results.identify_calls(paused, asked.prompts, result.state)
+        return Asks(asks)
     except Exception as error:
         logs.unexpected(log, "reading a question", error, level=logging.WARNING)
         return Failed(f"The question cannot be read: {describe(error)}")
@@ -90,6 +98,21 @@ def _effect_in_state(result: Result, config: GraphConfig) -> list[Effect]:
     if isinstance(result.stand, Ended) and isinstance(state, dict) and key and key in state:
         return [Effect(name=key, result=state[key])]
     return []
+
+
+def _summary(result: Result, case: Case, redact: Redactor) -> str | None:
+    """The graph's own words for what happened. On a shared thread they may be an earlier turn's."""
+    said = result.state.get(SUMMARY_KEY) if isinstance(result.state, dict) else None
+    is_own = case.turn == 1 and not (case.joined or case.adopted)
+    return _cut(redact(said)) if is_own and isinstance(said, str) and said.strip() else None
+
+
+def _masked_result(effect: Effect, redact: Redactor) -> Effect:
+    """A tool may return a whole document, or quote a password in its error."""
+    result = redact({effect.name: effect.result})[effect.name]
+    text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
+    safe = _cut(without_credentials(text))
+    return effect.model_copy(update={"result": result if safe == text else safe})
 
 
 def _masked_effects(effects: list[Effect], redact: Redactor) -> list[Effect]:
@@ -135,6 +158,9 @@ def _masked_fate(fate: Fate, redact: Redactor) -> Fate:
 
 
 def _masked_error(error: str, redact: Redactor) -> str:
-    text = without_credentials(redact(plain(error)))
-    more = len(text) - _LONGEST_ERROR
-    return text if more <= 0 else f"{text[:_LONGEST_ERROR]}… ({more:,} more characters)"
+    return _cut(without_credentials(redact(plain(error))))
+
+
+def _cut(text: str) -> str:
+    more = len(text) - _LONGEST_TEXT
+    return text if more <= 0 else f"{text[:_LONGEST_TEXT]}… ({more:,} more characters)"

@@ -104,7 +104,8 @@ def _changed_cards(case: Case, visible: Sequence[events.Event]) -> set[int]:
     kinds = {type(event) for event in visible}
     about_questions = events.QuestionEvent, events.Escalated
     cards = {e.question for e in visible if isinstance(e, about_questions) and e.question}
-    cards |= {n for e in visible if isinstance(e, events.Executed) for n in e.questions}
+    about_effects = events.Executed, events.Skipped
+    cards |= {n for e in visible if isinstance(e, about_effects) for n in e.questions}
     # The decided cards of a batch say that they wait for the rest, until the last is decided.
     for batch in case.ready:
         numbers = {question.number for question in batch}

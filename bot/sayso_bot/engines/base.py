@@ -121,6 +121,8 @@ class Result:
     effects: list[Effect] = field(default_factory=list)
     follow_ups: dict[str, dict[str, Any]] = field(default_factory=dict)
     rerouted: dict[str, list[str]] | None = None  # how an edit has changed where the graph goes
+    # ToolMessages, as plain data, that `state` may lack, such as those of an agent inside a tool.
+    tool_messages: Sequence[Any] = ()
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 class Call(NamedTuple):
     tool: str
     arguments: dict[str, Any]
+    id: str | None = None
 
 
 def pending_calls(messages: Any) -> list[Call]:
@@ -17,7 +18,7 @@ def pending_calls(messages: Any) -> list[Call]:
                 answered.append(id)
             case {"tool_calls": [*calls]}:
                 return [
-                    Call(str(call["name"]), call["args"])
+                    Call(str(call["name"]), call["args"], call.get("id") and str(call["id"]))
                     for call in calls
                     if _is_call(call) and call.get("id") not in answered
                 ]

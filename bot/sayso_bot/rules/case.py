@@ -31,6 +31,10 @@ class Effect(BaseModel):
     known: bool = True  # False: attempted, with no result
     confirmed_by: list[str] = Field(default_factory=list)
     questions: list[int] = Field(default_factory=list)  # those whose answers let it run
+    tool_call_id: str | None = None  # of the call in which it ran
+    is_tool_result: bool = False  # it was read from a ToolMessage, and not recorded by `once`
+    skipped: int = 0  # how often its node came to it again, and did not run it
+    skipped_after: list[int] = Field(default_factory=list)  # the questions that led to that
 
 
 class FollowUp(BaseModel):
@@ -38,6 +42,7 @@ class FollowUp(BaseModel):
     graph: str
     epoch: int
     delivery: Literal["pending", "delivered", "failed"] = "pending"
+    summary: str | None = None  # that of its case
 
 
 class Failure(BaseModel):
@@ -107,6 +112,7 @@ class Case(BaseModel):
     sent: list[str] = Field(default_factory=list)  # the pauses that the last run set out to answer
     handed_over: bool = False  # another program carries the thread on, and will report
     executed: list[Effect] = Field(default_factory=list)
+    summary: str | None = None  # what its graph said at its end of what had happened
     follow_ups: list[FollowUp] = Field(default_factory=list)
     questions: list[Question] = Field(default_factory=list, exclude=True)
     unsaved: Unsaved = Field(default_factory=Unsaved, exclude=True)

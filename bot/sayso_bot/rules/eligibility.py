@@ -23,7 +23,8 @@ def seats_of(question: Question, policy: Policy) -> list[Seats]:
     if edits:
         edited = [Call(call.tool, {**call.arguments, **edits}) for call in calls]
         calls = [*calls, *edited, *pending_calls(edits.get("messages"))]
-    return policy.seats(prompt.tool, requested, {**requested, **edits}, calls=calls)
+    values = prompt.covered or [requested, {**requested, **edits}]
+    return policy.seats(prompt.tool, *values, calls=calls)
 
 
 def missing(question: Question, policy: Policy) -> list[Seats]:

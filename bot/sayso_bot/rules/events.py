@@ -213,6 +213,14 @@ class Attempted(Executed):
     kind = "attempted"
 
 
+class Skipped(Event):
+    """A node came again to a side effect that had run already, and did not repeat it."""
+
+    kind = "skipped"
+    name: Value[str]
+    questions: list[int]
+
+
 class Delivery(Event):
     """A follow-up of this case was started, delivered or given up."""
 

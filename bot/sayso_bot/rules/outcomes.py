@@ -95,3 +95,5 @@ class Outcome:
     effects: list[Effect] = field(default_factory=list)
     follow_ups: dict[str, dict[str, Any]] = field(default_factory=dict)
     rerouted: dict[str, list[str]] | None = None
+    tool_results: list[Effect] = field(default_factory=list)  # new ones, with their questions
+    summary: str | None = None

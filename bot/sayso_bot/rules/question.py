@@ -40,6 +40,14 @@ class Turn(BaseModel):
     text: str
 
 
+class CallId(NamedTuple):
+    """Which tool call a question is about, so that the call's result can be found."""
+
+    tool: str
+    id: str
+    earlier: int  # how many results the thread held with this id, since some models reuse ids
+
+
 class Prompt(BaseModel):
     """What a dialect makes of a payload."""
 
@@ -60,6 +68,8 @@ class Prompt(BaseModel):
     within: list[str] = Field(default_factory=list)  # tools whose tables apply, outermost first
     made_with: str | None = None  # a fingerprint of the config that says what its buttons send
     calls: list[Call] = Field(default_factory=list)  # for rules, and never shown
+    call: CallId | None = None
+    covered: list[Values] = Field(default_factory=list)  # if it repeats: the values for rules
     repeats: bool = False  # a yes runs again what earlier answers have approved
     approve_word: str | None = None  # the reply that the graph would take for an approval
     stop_on_reject: bool = False

@@ -2,9 +2,8 @@
 
 from datetime import datetime
 
-from sayso_bot.rules import events, lifecycle
-from sayso_bot.rules.calls import Call
-from sayso_bot.rules.case import Case, Effect
+from sayso_bot.rules import effects, events, lifecycle, repeating
+from sayso_bot.rules.case import Case
 from sayso_bot.rules.outcomes import (
     Asked,
     Asks,
@@ -48,7 +47,7 @@ def record(case: Case, policy: Policy, outcome: Outcome, now: datetime) -> None:
             lifecycle.withdraw(case, question, fate.reason, now)
     if rerouted := outcome.rerouted:
         case.note(events.Rerouted(at=now, was=rerouted["was"], now=rerouted["now"]))
-    _record_effects(case, outcome.effects, now)
+    effects.record(case, outcome, now)
 
     stand = outcome.stand
     if doubts := [fate.known for fate in outcome.fates.values() if isinstance(fate, Unsure)]:
@@ -60,6 +59,7 @@ def record(case: Case, policy: Policy, outcome: Outcome, now: datetime) -> None:
         case.failure = None
     if isinstance(stand, Ended):
         _record_asks(case, policy, [], now)
+        case.summary = outcome.summary
         lifecycle.finish(case, now)  # even if a cancel came too late: the record tells the truth
     elif case.stop:
         lifecycle.complete_stop(case, policy, now)
@@ -108,37 +108,6 @@ def _complaint(question: Question, stand: Stand) -> str | None:
     return None
 
 
-def _record_effects(case: Case, effects: list[Effect], now: datetime) -> None:
-    released_by = _releasing(case)
-    for effect in effects:
-        effect.epoch, effect.questions = case.epoch, released_by
-        if any(effect == e.model_copy(update={"questions": released_by}) for e in case.executed):
-            continue
-        others = (e for e in case.executed if (e.epoch, e.name) != (effect.epoch, effect.name))
-        case.executed = [*others, effect]
-        facts = effect.model_dump(include={"name", "result", "confirmed_by", "questions"})
-        case.note((events.Executed if effect.known else events.Attempted)(at=now, **facts))
-
-
-def _releasing(case: Case) -> list[int]:
-    """The answer that the graph took last, and earlier ones that have led to no effect so far."""
-    taken = [q for q in case.this_epoch if q.applied and q.status == "decided"]
-    last = [q.number for q in taken if q.pause.key in case.sent]
-    not_rejected = [q.number for q in taken if q.decision and q.decision.action != "reject"]
-    spent = {number for effect in case.executed if effect.known for number in effect.questions}
-    # In a batch, what ran was not the rejected call.
-    last = [number for number in last if number in not_rejected] or last
-    return sorted({*last, *(number for number in not_rejected if number not in spent)})
-
-
-def _approved_calls(case: Case) -> list[Call]:
-    return [
-        Call(q.prompt.tool, {**(q.prompt.unredacted or q.prompt.requested), **q.edits})
-        for q in case.this_epoch
-        if q.prompt.tool and q.approved is not None
-    ]
-
-
 def _record_asks(case: Case, policy: Policy, asks: list[Asked], now: datetime) -> None:
     current = {(asked.pause.key, asked.pause.fingerprint): asked for asked in asks}
     known = set()
@@ -150,7 +119,8 @@ def _record_asks(case: Case, policy: Policy, asks: list[Asked], now: datetime) -
             lifecycle.withdraw(case, question, "The graph no longer asks this.", now)
     for identity, asked in current.items():
         for prompt in () if identity in known else asked.prompts:
-            prompt.calls += _approved_calls(case) if prompt.repeats else []
+            if prompt.repeats:
+                repeating.add_facts(prompt, case, policy, case.unsaved.state)
             case.version += 1
             question = Question(
                 versions=[case.version],

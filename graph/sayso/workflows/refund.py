@@ -42,6 +42,7 @@ class Refund(TypedDict, total=False):
     approved: Decimal
     paid: Decimal
     outcome: Literal["auto", "approved", "edited", "rejected"]
+    sayso_summary: str  # what happened, for the card
 
 
 def needs_approval(amount: Decimal, currency: str = "KRW") -> bool:
@@ -80,13 +81,18 @@ def approve(state: Refund) -> Refund:
 def settle(state: Refund) -> Refund:
     outcome = state.get("outcome", "auto")
     if outcome == "rejected":
-        return {"paid": Decimal(0)}
+        return {"paid": Decimal(0), "sayso_summary": "Nothing was paid."}
     amount = state["requested"] if outcome == "auto" else state["approved"]
     payment = {"order": state["order"], "amount": amount, "currency": state["currency"]}
     url = payment_url()  # before the attempt, or a mistyped address would be an unknown outcome
     # Not repeatable: nothing tells us that the endpoint honours the key.
     receipt = sayso.once("payout", lambda key: pay(url, payment, key))
-    return {"paid": receipt["amount"] if receipt else amount, "outcome": outcome}
+    paid = receipt["amount"] if receipt else amount
+    written = f"{paid:,.{decimals(state['currency'])}f} {state['currency']}"
+    summary = f"Paid {written}."
+    if receipt and receipt.get("dry_run"):
+        summary = f"Dry run: {written} would have been paid, but no payment service is set up."
+    return {"paid": paid, "outcome": outcome, "sayso_summary": summary}
 
 
 def payment_url() -> str:

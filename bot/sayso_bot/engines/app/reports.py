@@ -1,5 +1,6 @@
 """What an application says about a thread, and the engine's result that this amounts to."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
@@ -112,6 +113,10 @@ class ClaimOutcome(Report):
     result: Literal["taken", "void", "unsure", "failed"]
     reason: Text | None = None  # why the answer is void or unsure
     tool_messages: list[ToolMessage] = []
+
+    def as_result(self, fates: dict[str, Fate] | None = None, error: str | None = None) -> Result:
+        messages = [message.model_dump() for message in self.tool_messages]
+        return replace(super().as_result(fates, error), tool_messages=messages)
 
     def of_answer(self, key: str) -> Result:
         """The result of handing over the answer to the pause with this key."""

@@ -98,6 +98,7 @@ class HostedEngine:
             effects=[Effect(**effect_facts(v)) for k, v in stored.items() if k.startswith(effects)],
             follow_ups=_follow_ups(stored, run.thread),
             rerouted=this.rerouted,
+            tool_messages=await _messages_of_subgraphs(saver, run),
         )
 
 
@@ -130,3 +131,14 @@ def _follow_ups(stored: dict[str, Any], thread: Thread) -> dict[str, dict[str, A
         for key, item in stored.items()
         if key.startswith(FOLLOW_UP_PREFIX) and item.get("case", unnamed) == thread.case_id
     }
+
+
+async def _messages_of_subgraphs(saver: GuardedSaver, run: Run) -> list[Any]:
+    """Read the messages of each subgraph that was answered. The root's state may not have them."""
+    messages: list[Any] = []
+    for place in {task.namespace for a in run.answers for task in a.pause.tasks if task.namespace}:
+        where = {"thread_id": saver.thread_id, "checkpoint_ns": place}
+        saved = await saver.aget_tuple({"configurable": where})
+        found = saved and plain(saved.checkpoint["channel_values"].get("messages"))
+        messages += found if isinstance(found, list) else []
+    return messages

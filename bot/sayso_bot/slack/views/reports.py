@@ -59,7 +59,7 @@ def inspection(found: Inspection, policy: Policy, url: str | None = None) -> Mes
         status.append(f"*Next reminder* {when(min(chase.next_reminder for _, chase in waits))}")
     shown = case.open_questions[:3] or case.questions[-3:]
     record = fitting([part for q in shown for part in _record(q)], 3000, "…and more.")
-    record += [*results.of_case(case), *results.earlier(case)]
+    record += [*results.of_case(case, in_full=True), *results.earlier(case)]
     record += _left_out(len(case.questions) - len(shown))
     record += [line(link("Open the card", url))] if url else []
     blocks = [

@@ -35,25 +35,28 @@ def of_card(case: Case, question: Question | None) -> list[Block]:
         return of_case(case)
     if question.status == "open":
         return earlier(case)
-    lines = effects([effect for effect in case.executed if question.number in effect.questions])
+    caused = [effect for effect in case.executed if question.number in effect.questions]
     if question.epoch < case.epoch:
-        return [*lines, line("The request was started over, so this card no longer counts.")]
+        started_over = line("The request was started over, so this card no longer counts.")
+        return [*effects(caused), started_over]
+    lines = effects(caused)
+    if question.number == _last_card(case):
+        unasked = [effect for effect in _this_epoch(case) if not effect.questions]
+        lines = _ending(case, [*caused, *unasked])
+    lines += [_skipped(e) for e in case.executed if question.number in e.skipped_after]
     if question.live and any(q.pause == question.pause for q in case.open_questions):
         lines.append(line("This takes effect when the rest of its batch is decided."))
     if question.number == case.focus:
         lines += _with_the_application(case)
-    if question.number == _last_card(case):
-        lines += effects([e for e in _this_epoch(case) if not e.questions])
-        lines += _follow_ups(case)
     if case.failure and case.failure.card == question.number:
         lines += _failure(case)
     rejected = question.decision and question.decision.action == "reject"
     return [*lines, *_stop(case)] if case.status == "cancelled" and not rejected else lines
 
 
-def of_case(case: Case) -> list[Block]:
+def of_case(case: Case, *, in_full: bool = False) -> list[Block]:
     """All that a case has done since it last began, and why it has stopped if it has."""
-    done = [*effects(_this_epoch(case)), *_follow_ups(case)]
+    done = _ending(case, _this_epoch(case), in_full=in_full)
     return [*done, *_with_the_application(case), *_failure(case), *_stop(case)]
 
 
@@ -67,10 +70,36 @@ def effects(done: list[Effect], room: int = 1200) -> list[Block]:
     return fitting([_effect(effect) for effect in done], room, _MORE)
 
 
+def _ending(case: Case, done: list[Effect], *, in_full: bool = False) -> list[Block]:
+    """The graph's own summary takes the place of its effects, except of those that are in doubt."""
+    if case.summary and not in_full:
+        done = [effect for effect in done if effect.confirmed_by or not effect.known]
+    summary = [_summary(case.summary)] if case.summary else []
+    return [*summary, *effects(done), *_follow_ups(case)]
+
+
+def _summary(text: str) -> Block:
+    """It has a label and only one line, so that it cannot pass for a line of Sayso's."""
+    return labelled("Result", short(text, 600))
+
+
+def _name(effect: Effect) -> str:
+    """A tool that uses `once` puts its call's id in the name, which means nothing to a reader."""
+    name = effect.name.removesuffix(effect.tool_call_id or "").rstrip(" :-_/") or effect.name
+    return short(readable(name), 60)
+
+
+def _skipped(effect: Effect) -> Block:
+    return labelled("Not run again", f"{_name(effect)} had run earlier in this case.")
+
+
 def _effect(effect: Effect) -> Block:
-    name = short(readable(effect.name), 60)
+    name = _name(effect)
     if effect.confirmed_by:
         return labelled("Done", f"{name}, says ", *people(effect.confirmed_by, 2))
+    if not effect.known and effect.is_tool_result:
+        error = short(brief(effect.result, 400), 300)
+        return labelled("Attempted", f"{name}, which reported an error ({error})")
     if not effect.known:
         return labelled("Attempted", f"{name}. Nobody knows whether it went through.")
     result = effect.result
@@ -93,9 +122,11 @@ def _last_card(case: Case) -> int | None:
 
 def _follow_ups(case: Case) -> list[Block]:
     def told(entry: FollowUp) -> Block:
+        if entry.summary:
+            return _summary(entry.summary)
         return line(_FOLLOW_UPS[entry.delivery].format(entry.id))
 
-    return fitting([told(e) for e in case.follow_ups if e.epoch == case.epoch], 700, _MORE)
+    return fitting([told(e) for e in case.follow_ups if e.epoch == case.epoch], 1500, _MORE)
 
 
 def _with_the_application(case: Case) -> list[Block]:

@@ -28,7 +28,7 @@ def group_of(question: Question) -> Group:
 
 def subject(question: Question) -> str:
     """The title from config if the question has all its fields, and otherwise its own."""
-    template = question.prompt.card.title
+    template = None if question.prompt.repeats else question.prompt.card.title
     return (template and _filled(template, question, Group.text)) or own_title(question)
 
 

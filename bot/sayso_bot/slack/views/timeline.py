@@ -19,6 +19,7 @@ _WORDS = {
     "unfillable": "Too few people can decide",
     "fillable": "Enough people can decide again",
     "attempted": "Attempted, with an unknown outcome",
+    "skipped": "Not run again",
     "delivery": "The follow-up moved on",
 }
 

@@ -34,6 +34,7 @@ class Lesson(TypedDict, total=False):
     blockers: list[str]
     feedback: list[str]
     outcome: Literal["approved", "edited", "rejected"]
+    sayso_summary: str  # what happened, for the card
 
 
 def prepare(state: Request) -> dict[str, Any]:
@@ -81,7 +82,7 @@ def human(state: Lesson) -> Lesson:
     if decision.action == "reply":
         return {"feedback": [*state["feedback"], decision.reason or ""], "shown": number}
     if not decision:
-        return {"outcome": "rejected"}
+        return {"outcome": "rejected", "sayso_summary": "Nothing was delivered."}
     final, drafts = {name: decision.values[name] for name in asdict(draft)}, state["drafts"]
     if decision.action == "edit":
         # An edit approves the edited text, so it is not reviewed or revised again.

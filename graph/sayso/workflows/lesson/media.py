@@ -26,6 +26,7 @@ class _Media(TypedDict, total=False):
     body: str
     quiz: str
     package: str | None  # its path
+    sayso_summary: str  # what happened, for the lesson's card
 
 
 def _handout(state: _Media) -> None:
@@ -44,7 +45,8 @@ def _package(state: _Media) -> _Media:
                 archive.writestr(name, _write_part(state, name))
         return str(_write(_folder(state) / "lesson.zip", packed.getvalue()))
 
-    return {"package": sayso.once("package", pack, repeatable=True)}
+    path = sayso.once("package", pack, repeatable=True)
+    return {"package": path, "sayso_summary": f"The lesson was delivered to {path}"}
 
 
 def _write_part(state: _Media, name: str) -> bytes:
