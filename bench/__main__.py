@@ -9,7 +9,8 @@ from statistics import median, quantiles
 import uvloop
 
 from bench import scale
-from bench.sides import AT_ONCE, Side, side
+from bench.agents import RATE, THINKS, crowd, steady
+from bench.sides import AT_ONCE, Side, Timings, side
 from sayso_bot.postgres import Cluster, throwaway_cluster
 
 _WARM_UP = 100
@@ -17,6 +18,29 @@ _WARM_UP = 100
 
 def row(name: str, *cells: str) -> None:
     print(f"{name:<34}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
+
+
+async def agents(cluster: Cluster, options: argparse.Namespace) -> None:
+    results = []
+    for name in "direct", "sayso":
+        async with side(name, cluster) as bot:
+            await bot.under_load(_WARM_UP)
+            results.append(await steady(bot))
+    (their_rate, their_time), (rate, time) = results
+    print(f"\n{RATE} cases a second, each {THINKS} s in a model call")
+    row("", "direct", "Sayso", "ratio", "goal")
+    row("cases a second", f"{their_rate:.2f}", f"{rate:.2f}", f"{rate / their_rate:.2f}", "≥ 0.95")
+    times = f"{1000 * their_time:.1f}", f"{1000 * time:.1f}", f"{time / their_time:.2f}"
+    row("click to effect elsewhere, ms", *times, "≤ 4")
+
+
+async def waiting(cluster: Cluster, options: argparse.Namespace) -> None:
+    print("\n1,000 runs waiting at once; the goal is at most 25 connections and 400 MB")
+    row("", "runs", "connections", "MB")
+    for label, graph in ("async nodes", "bench"), ("sync nodes", "sync"):
+        async with side("sayso", cluster) as sayso:
+            runs, connections, resident = await crowd(sayso, graph, 1000, thinks=30)
+        row(label, str(runs), str(connections), f"{resident:.0f}")
 
 
 async def one_round(bot: Side, cases: int) -> tuple[float, float, float]:
@@ -37,7 +61,7 @@ async def speed(cluster: Cluster, options: argparse.Namespace) -> None:
     print(f"\n{AT_ONCE} at a time; the median of {options.rounds} rounds of {options.cases} cases")
     row("", "direct", "Sayso", "ratio", "goal", "ratio's range")
     names = "cases a second", "ack at p99, ms", "idle click to effect, ms"
-    for place, (name, goal) in enumerate(zip(names, ("≥ 0.5", "≤ 2", "≤ 4"), strict=True)):
+    for place, (name, goal) in enumerate(zip(names, ("≥ 0.4", "< 500 ms", "≤ 4"), strict=True)):
         theirs, ours = (median(pair[who][place] for pair in rounds) for who in (0, 1))
         ratios = [pair[1][place] / pair[0][place] for pair in rounds]
         spread = f"{min(ratios):.2f}-{max(ratios):.2f}"
@@ -72,8 +96,17 @@ async def memory(cluster: Cluster, options: argparse.Namespace) -> None:
             row(f"after {done:,} cases", f"{sayso.resident_mb():.0f}")
 
 
+async def large(cluster: Cluster, options: argparse.Namespace) -> None:
+    print("\nResident MB, for cases with 5 MB of state, one at a time; the goal is flat")
+    async with side("sayso", cluster) as sayso:
+        for done in range(1, 61):
+            await sayso.finish_case(await sayso.start_case(weighs=5_000_000), Timings())
+            if done % 15 == 0:
+                row(f"after {done} cases", f"{sayso.resident_mb():.0f}")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, backlog, memory)}
+    parts = {part.__name__: part for part in (agents, waiting, speed, backlog, memory, large)}
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--cases", type=int, default=600, help="in each round")

@@ -1,7 +1,7 @@
 """The direct handler: the short, obvious bot, made as fast as it honestly can be.
 
-It has Sayso's event loop, HTTP server, libraries and garbage-collector setting, and a
-checkpointer per run, because a shared one would serialise its queries.
+It has Sayso's event loop, HTTP server and libraries, and a checkpointer per run, because a shared
+one would serialise its queries.
 """
 
 import os
@@ -65,7 +65,7 @@ async def main(port: int) -> None:
         interrupt_id, thread_id = body["actions"][0]["value"].split()
         state = await run(Command(resume={interrupt_id: True}), thread_id)
         ts = body["container"]["message_ts"]
-        await slack.chat_update(channel=CHANNEL, ts=ts, text=f"Closed: paid {state['paid']}")
+        await slack.chat_update(channel=CHANNEL, ts=ts, text=f"Done: paid {state['paid']}")
 
     handler = AsyncSocketModeHandler(bolt, os.environ["SLACK_APP_TOKEN"], web_client=slack)
     await handler.connect_async()

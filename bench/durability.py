@@ -17,8 +17,8 @@ import psycopg
 from langgraph.graph import START, StateGraph
 from langgraph.types import interrupt
 
-from sayso_bot.cases import advancing
 from sayso_bot.config import Durability
+from sayso_bot.engines.hosted.engine import HostedEngine
 from sayso_bot.postgres import throwaway_cluster
 from sayso_bot.testing import Client
 
@@ -54,12 +54,12 @@ short, long, heavy = (_chain(*shape) for shape in SHAPES.values())
 
 def measure(url: str, cases: int) -> None:
     seconds: dict[str, list[float]] = defaultdict(list)
-    run = advancing.run
+    run = HostedEngine.run
 
-    async def timed(loaded: Any, *args: Any, **options: Any) -> Any:
+    async def timed(engine: Any, *args: Any) -> Any:
         began = time.perf_counter()
-        outcome = await run(loaded, *args, **options)
-        seconds[loaded.name].append(time.perf_counter() - began)
+        outcome = await run(engine, *args)
+        seconds[engine._loaded.name].append(time.perf_counter() - began)
         return outcome
 
     policy = {"channel": "C0BENCH", "approvers": [_APPROVER]}
@@ -69,7 +69,7 @@ def measure(url: str, cases: int) -> None:
         for mode in MODES
     }
     print(f"{'nodes':>5} {'state, B':>9}  mode   checkpoints  stored, kB  ms a run  quartiles")
-    with patch.object(advancing, "run", timed), Client({"graphs": sections}, url) as bot:
+    with patch.object(HostedEngine, "run", timed), Client({"graphs": sections}, url) as bot:
         for shape, (nodes, size) in SHAPES.items():
             # In turns, so that a change in the machine's load falls on every mode.
             for number in range(_WARM_UP + cases):

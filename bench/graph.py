@@ -1,8 +1,10 @@
 """The four-node graph that both sides run. Its effect is a datagram to the benchmark."""
 
+import asyncio
 import os
 import socket
-from typing import TypedDict
+import time
+from typing import Any, TypedDict
 
 from langgraph.graph import START, StateGraph
 from langgraph.types import interrupt
@@ -13,13 +15,27 @@ _outbox = socket.socket(type=socket.SOCK_DGRAM)
 class State(TypedDict, total=False):
     order: str
     amount: int
+    thinks: float  # the seconds that the first node spends in a model call
+    weighs: int  # the bytes that it adds to the state
+    notes: str
     fee: int
     approved: bool
     paid: int
 
 
 async def assess(state: State) -> State:
-    return {"fee": state["amount"] // 100}
+    if seconds := state.get("thinks"):
+        await asyncio.sleep(seconds)
+    return _assessment(state)
+
+
+def assess_on_a_thread(state: State) -> State:
+    time.sleep(state.get("thinks", 0))
+    return _assessment(state)
+
+
+def _assessment(state: State) -> State:
+    return {"fee": state["amount"] // 100, "notes": os.urandom(state.get("weighs", 0) // 2).hex()}
 
 
 async def check(state: State) -> State:
@@ -38,9 +54,9 @@ async def pay(state: State) -> State:
     return {"paid": state["amount"]}
 
 
-graph = (
-    StateGraph(State)
-    .add_sequence([assess, check, approve, pay])
-    .add_edge(START, "assess")
-    .compile()
-)
+def _build(first: Any) -> Any:
+    builder = StateGraph(State).add_sequence([("assess", first), check, approve, pay])
+    return builder.add_edge(START, "assess").compile()
+
+
+graph, sync_graph = _build(assess), _build(assess_on_a_thread)

@@ -71,7 +71,7 @@ async def actions(side: Side) -> dict[str, float]:
 
 async def _reminder_passes(url: str) -> list[float]:
     seconds = []
-    async with database.make_pool(url, "bench", 1, 5) as pool:
+    async with database.Pool(database.Address(url, behind_pooler=False), "bench", 1, 5) as pool:
         desk: Any = SimpleNamespace(pool=pool, clock=Clock())  # all that an idle pass touches
         for _ in range(10 * _SAMPLES):
             began = time.perf_counter()

@@ -18,14 +18,16 @@ import aiohttp
 
 from bench.standin import APPROVER, CHANNEL, StandIn, Watched
 from sayso_bot.postgres import Cluster
+from sayso_bot.store import database
 
 AT_ONCE = 20
 _ROOT = Path(__file__).parents[1]
-_CONFIG = f"""[graphs.bench]
-graph = "bench.graph:graph"
-channel = "{CHANNEL}"
-approvers = ["{APPROVER}"]
-"""
+_GRAPHS = {"bench": "graph", "other": "graph", "sync": "sync_graph"}
+_CONFIG = "".join(
+    f'[graphs.{name}]\ngraph = "bench.graph:{graph}"\nchannel = "{CHANNEL}"\n'
+    f'approvers = ["{APPROVER}"]\nexecuted = "paid"\n'
+    for name, graph in _GRAPHS.items()
+)
 _numbers = itertools.count()
 
 
@@ -44,11 +46,12 @@ class Side:
     slack: StandIn
     http: aiohttp.ClientSession
 
-    async def start_case(self) -> str:
-        """Returns once its card is up."""
+    async def start_case(self, graph: str = "bench", **more_input: float) -> str:
+        """Start a case, and return its id once its card is up."""
         case_id = f"B-{next(_numbers)}"
         case = self.slack.cases[case_id] = Watched()
-        body = {"graph": "bench", "id": case_id, "input": {"order": case_id, "amount": 500_000}}
+        data = {"order": case_id, "amount": 500_000, **more_input}
+        body = {"graph": graph, "id": case_id, "input": data}
         async with self.http.post(f"{self.url}/api/cases", json=body, raise_for_status=True):
             pass
         await case.card
@@ -80,6 +83,11 @@ class Side:
             await asyncio.sleep(0.05)
             await self.finish_case(case_id, timings)
         return timings
+
+    async def connections(self) -> int:
+        sql = "select count(*) - 1 from pg_stat_activity where datname = current_database()"
+        async with await database.connect(self.database_url) as conn:
+            return int(await database.value(conn, sql + " and backend_type = 'client backend'"))
 
     def resident_mb(self) -> float:
         return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.pid)])) / 1024
@@ -113,7 +121,9 @@ async def side(name: str, cluster: Cluster) -> AsyncIterator[Side]:
         process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
         stack.push_async_callback(asyncio.to_thread, process.wait)
         stack.callback(process.terminate)
-        http = await stack.enter_async_context(aiohttp.ClientSession(headers={"X-API-Key": key}))
+        unlimited = aiohttp.TCPConnector(limit=0)  # the direct handler answers when it has run
+        http = aiohttp.ClientSession(headers={"X-API-Key": key}, connector=unlimited)
+        await stack.enter_async_context(http)
         url = f"http://127.0.0.1:{port}"
         while not await _healthy(http, url):
             if process.poll() is not None:

@@ -101,6 +101,6 @@ class StandIn(asyncio.DatagramProtocol):
             case = self._by_ts[ts] = self.cases[button["value"].split()[-1]]
             # As in Slack, nobody can click before the post has been answered.
             asyncio.get_running_loop().call_soon(case.card.set_result, (ts, button))
-        elif method == "chat.update" and "Approved by" in body:
+        elif method == "chat.update" and "Done" in body:
             self._by_ts.pop(json.loads(body)["ts"]).closed.set_result(None)
         return web.json_response(answer)
