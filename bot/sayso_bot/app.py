@@ -151,7 +151,7 @@ async def running(
         )
         tasks.declare(jobs.app, desk, {send.__name__: send for send in sends})
         queues = {work.SLACK: _SLACK_CONCURRENCY, **await sender.queues()}
-        workers = Workers(jobs.app, postgres, queues)
+        workers = Workers(jobs.app, postgres, queues, setup.clock)
         await stack.enter_async_context(sections.following(desk))
         await stack.enter_async_context(holding.reviewing(desk))
         await stack.enter_async_context(workers.running())

@@ -1,6 +1,10 @@
 """The clock that is passed in."""
 
+import asyncio
+import time
 from datetime import UTC, datetime, timedelta
+
+_LEAST_JUMP = 5  # seconds
 
 
 class Clock:
@@ -14,3 +18,12 @@ class Clock:
 
     def skip(self, length: timedelta) -> None:
         self._ahead += length
+
+    async def wait_until_set_back(self) -> None:
+        """Return once the time has jumped back, as it does when a wrong clock is put right."""
+        offset = self.now().timestamp() - time.monotonic()
+        while True:
+            await asyncio.sleep(1)
+            before, offset = offset, self.now().timestamp() - time.monotonic()
+            if offset < before - _LEAST_JUMP:
+                return

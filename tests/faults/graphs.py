@@ -55,6 +55,10 @@ async def work(state):
             await asyncio.to_thread(_block, state)
         case "block the loop":
             _block(state)
+        case "await for ever":
+            await asyncio.Event().wait()
+        case "run env":
+            await (await asyncio.create_subprocess_shell("env > env.txt")).wait()
         case "exit":
             sys.exit(3)
         case "exit in a thread":

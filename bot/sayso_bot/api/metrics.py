@@ -8,7 +8,7 @@ from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.discovering import Discovery
 from sayso_bot.cases.runner import Runner
 from sayso_bot.rules.case import Need
-from sayso_bot.store import listings, thread_holds, webhooks
+from sayso_bot.store import listings, slack_line, thread_holds, webhooks
 
 _GAUGES = {
     "queue_depth": "Cases that wait for a person",
@@ -17,7 +17,7 @@ _GAUGES = {
     "unclaimed_answers": "Cases that wait for an application, with no listener at work on them",
     "failed_cases": "Cases that wait for Retry or Cancel",
     "held_questions": "Questions that have no Approve until the fix from `sayso doctor` is made",
-    "undelivered_cards": "Cards that Slack would not take in their channel",
+    "undelivered_cards": "Cards that Slack has refused, or that wait behind its rate limit",
     "undelivered_webhooks": "Webhooks that no receiver has taken yet",
     "given_up_webhooks": "Those of them that are no longer tried",
 }
@@ -50,6 +50,7 @@ class Metrics:
         async with desk.pool.connection() as conn:
             figures = await listings.gauges(conn, desk.clock.now())
             figures["unclaimed_answers"] = await thread_holds.count_unclaimed(conn)
+            figures["undelivered_cards"] += await slack_line.cards_waiting(conn)
             for name, value in {**figures, **await webhooks.gauges(conn)}.items():
                 self._gauges[name].set(value)
         return generate_latest(self._registry)

@@ -1,5 +1,9 @@
 """The reminder pass."""
 
+import logging
+from datetime import timedelta
+
+from sayso_bot import logs
 from sayso_bot.cases import work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.work import Job
@@ -9,7 +13,10 @@ from sayso_bot.rules.ids import is_person
 from sayso_bot.rules.question import Question
 from sayso_bot.store import cards, listings, nudges
 
+log = logging.getLogger(__name__)
+
 DIGEST_LENGTH = 10
+_RETRY_AFTER = timedelta(minutes=1)
 
 
 async def remind(desk: Desk) -> None:
@@ -25,10 +32,29 @@ async def remind(desk: Desk) -> None:
     members = await desk.directory.members({g for s in sections for g in desk.sections[s].groups})
     # One `now` for the pass, however long it takes: what goes out together falls due together.
     for case_id in case_ids:
-        async with desk.pool.connection() as conn, desk.change(case_id, conn) as case:
-            if found := reminders.remind(case, desk.policy(case), members, now):
-                await nudges.gather(conn, found)
+        try:
+            async with desk.pool.connection() as conn, desk.change(case_id, conn) as case:
+                if found := reminders.remind(case, desk.policy(case), members, now):
+                    await nudges.gather(conn, found)
+        except Exception as error:  # only this case is late
+            async with desk.pool.connection() as conn:
+                await nudges.put_off(conn, case_id, now + _RETRY_AFTER)
+            logs.unexpected(log, f"the reminder of case {case_id}, which will be retried,", error)
     await _dispatch(desk)
+
+
+async def reschedule(desk: Desk) -> None:
+    """Bring forward the reminders that are further off than a right clock could have put them."""
+    now = desk.clock.now()
+    for section, config in desk.sections.items():
+        latest = config.next_open(now + config.remind_every) + reminders.TOGETHER
+        async with desk.pool.connection() as conn:
+            case_ids = await nudges.due_after(conn, section, latest)
+        for case_id in case_ids:
+            async with desk.change(case_id) as case:
+                reminders.follow_policy(case, desk.policy(case), now)
+    async with desk.pool.connection() as conn:
+        await nudges.shorten_holds(conn, now + reminders.quiet_after_digest(desk.sections.values()))
 
 
 async def _dispatch(desk: Desk) -> None:

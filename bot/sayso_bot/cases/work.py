@@ -1,6 +1,7 @@
 """The jobs that a change to a case calls for. They are queued in the same transaction."""
 
 from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Protocol
@@ -8,6 +9,7 @@ from typing import Any, Protocol
 from sayso_bot.rules import events
 from sayso_bot.rules.case import OWN_CARD, Case
 from sayso_bot.store.database import Connection
+from sayso_bot.store.slack_line import Ticket
 
 SLACK = "slack"  # the queue of all that calls Slack
 
@@ -26,10 +28,11 @@ _ON_EVERY_CARD = {
 class Priority(IntEnum):
     """Which job goes first when several are due. Slack's limits make a backlog slow."""
 
-    LATER = -1
+    # A job that waits for a retry drops by one, so that a newer job with its key can pass it.
+    LATER = -10
     MESSAGE = 0
-    CARD = 1
-    PERIODIC = 2
+    CARD = 10
+    PERIODIC = 20
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,11 @@ class Job:
     delay: float = 0
     priority: Priority = Priority.MESSAGE
     provisional: bool = False  # the next job with its key makes it needless
+
+
+# Where the running job belongs in Slack's line. Outside a job someone is waiting, so it goes first.
+_OUTSIDE_A_JOB = Ticket("request", Priority.PERIODIC, place=0)
+ticket: ContextVar[Ticket] = ContextVar("ticket", default=_OUTSIDE_A_JOB)
 
 
 class Queue(Protocol):

@@ -10,12 +10,13 @@ from procrastinate import RetryDecision
 from procrastinate.jobs import Job
 
 from sayso_bot import logs
-from sayso_bot.cases import reminding, threads
+from sayso_bot.cases import reminding, threads, work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.work import SLACK, Priority
 from sayso_bot.jobs.queue import stored_name
 from sayso_bot.rules.errors import NotNow
 from sayso_bot.store.database import Unavailable
+from sayso_bot.store.slack_line import Ticket
 
 log = logging.getLogger(__name__)
 
@@ -35,8 +36,13 @@ class _Retry(procrastinate.BaseRetryStrategy):
         else:
             seconds = min(2 ** min(job.attempts, 10), _LONGEST_WAIT)
         # A retry blocks later jobs with its key, unless they outrank it.
-        priority = Priority.LATER if job.lock else None
+        priority = _first_priority(job) - 1 if job.lock else None
         return RetryDecision(retry_in={"milliseconds": int(seconds * 1000)}, priority=priority)
+
+
+def _first_priority(job: Job) -> Priority:
+    """Return the priority that a job had before a retry lowered it."""
+    return min(priority for priority in Priority if priority >= job.priority)
 
 
 def declare(app: procrastinate.App, desk: Desk, sends: Mapping[str, Task]) -> None:
@@ -49,18 +55,34 @@ def declare(app: procrastinate.App, desk: Desk, sends: Mapping[str, Task]) -> No
     async def recheck(case_id: str) -> None:
         await threads.recheck(desk, case_id)
 
+    async def reschedule() -> None:
+        await reminding.reschedule(desk)
+
     async def remind(timestamp: int | None = None) -> None:
         await reminding.remind(desk)
 
-    for name, task in {**sends, "refresh": refresh, "recheck": recheck}.items():
-        app.task(name=name, queue=queue, retry=_Retry())(_logged(task))
+    for name, task in {
+        **sends,
+        "refresh": refresh,
+        "recheck": recheck,
+        "reschedule": reschedule,
+    }.items():
+        app.task(name=name, queue=queue, retry=_Retry(), pass_context=True)(_logged(task))
     # No retry: the next pass is never far off. Cron's sixth field is seconds.
-    every_pass = app.task(name="remind", queue=queue, lock="remind", priority=Priority.PERIODIC)
+    every_pass = app.task(
+        name="remind", queue=queue, lock="remind", priority=Priority.PERIODIC, pass_context=True
+    )
     app.periodic(cron="* * * * * *")(every_pass(_logged(remind)))
 
 
 def _logged(task: Task) -> Task:
-    async def logged(**args: Any) -> None:
+    """Wrap a task, so that its log lines name its case and its calls to Slack keep their place."""
+
+    async def logged(context: procrastinate.JobContext, /, **args: Any) -> None:
+        job = context.job
+        assert job.id
+        key, is_card = job.lock or str(job.id), job.task_name == "draw"
+        work.ticket.set(Ticket(key, _first_priority(job), job.id, is_card))
         logs.current_case.set(args.get("case_id"))
         try:
             await task(**args)

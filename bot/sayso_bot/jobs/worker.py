@@ -4,14 +4,16 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Coroutine, Mapping
 from typing import Any
 
 import procrastinate
 from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Job, Status
 
+from sayso_bot.clock import Clock
 from sayso_bot.jobs.queue import stored_name
+from sayso_bot.store import job_tables
 from sayso_bot.store.database import Address, Unavailable
 from sayso_bot.store.job_tables import WorkerPool
 
@@ -26,10 +28,10 @@ class Workers:
     """Runs one worker for each queue, so that a slow queue holds up no other."""
 
     def __init__(
-        self, app: procrastinate.App, address: Address, concurrency: Mapping[str, int]
+        self, app: procrastinate.App, address: Address, concurrency: Mapping[str, int], clock: Clock
     ) -> None:
         """`concurrency` says, for each queue, how many of its jobs may run at once."""
-        self._app, self._concurrency = app, concurrency
+        self._app, self._concurrency, self._clock = app, concurrency, clock
         self._can_listen = not address.behind_pooler
         self._pool = WorkerPool(address, "jobs", _CONNECTIONS, patience=5)
         self._up_since: dict[str, float] = {}
@@ -44,15 +46,28 @@ class Workers:
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async with self._pool, self._app.open_async(self._pool):
-            loops = [self._recover_jobs(), *map(self._supervise, self._concurrency)]
-            tasks = [asyncio.create_task(loop) for loop in loops]
-            try:
-                yield
-            finally:
-                for task in tasks:
-                    task.cancel()
-                await asyncio.gather(*tasks, return_exceptions=True)
+        async with (
+            self._pool,
+            self._app.open_async(self._pool),
+            _in_background(self._recover_jobs(), self._work()),
+        ):
+            yield
+
+    async def _work(self) -> None:
+        """Run the workers, and start them afresh whenever the clock is set back.
+
+        All that was scheduled by the wrong time would otherwise wait until that time comes, and so
+        would Procrastinate's periodic jobs.
+        """
+        while True:
+            async with _in_background(*map(self._supervise, self._concurrency)):
+                with contextlib.suppress(ConnectorException, Unavailable):
+                    await self._app.tasks["reschedule"].defer_async()
+                await self._clock.wait_until_set_back()
+            log.warning("the clock was set back, so what was scheduled by it is scheduled anew")
+            with contextlib.suppress(Unavailable):
+                async with self._pool.connection() as conn:
+                    await job_tables.make_all_due(conn)
 
     async def _supervise(self, queue: str) -> None:
         """Keep a worker running. One returns, or raises, when Postgres goes away."""
@@ -119,3 +134,14 @@ class Workers:
         manager = self._app.job_manager
         await manager.defer_job_async(job.evolve(id=None, status=None, worker_id=None))
         await manager.finish_job(job, Status.FAILED, delete_job=True)
+
+
+@contextlib.asynccontextmanager
+async def _in_background(*loops: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    tasks = [asyncio.create_task(loop) for loop in loops]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -15,6 +15,7 @@ SNOOZE = timedelta(days=1)
 # What falls due this close together goes out together, in one digest.
 TOGETHER = timedelta(seconds=3)
 _LONGEST_QUIET = timedelta(minutes=5)
+_MOST_AT_ONCE = 5000  # nudges for one case in one pass
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ def due_at(case: Case, policy: Policy) -> datetime | None:
 def remind(case: Case, policy: Policy, members: Members, now: datetime) -> list[Nudge]:
     nudges: list[Nudge] = []
     for question, chase in chases(case):
+        if len(nudges) >= _MOST_AT_ONCE:
+            break  # the rest stay due for the next pass, so that other cases need not wait
         if (escalates_at := _escalates_at(chase, policy)) and escalates_at <= now:
             _escalate(case, question, chase, policy, now)
             chase.next_reminder = now

@@ -1,19 +1,25 @@
 """Every call to Slack's Web API."""
 
+import asyncio
+import contextlib
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import aiohttp
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
+from sayso_bot.cases import work
 from sayso_bot.rules.errors import NotNow, Outage
+from sayso_bot.rules.ids import is_person
 from sayso_bot.settings import SlackSettings
-from sayso_bot.store import cards
-from sayso_bot.store.database import Pool
+from sayso_bot.store import slack_line
+from sayso_bot.store.database import Pool, Unavailable
+from sayso_bot.store.slack_line import Ticket
 
 _TIMEOUT = aiohttp.ClientTimeout(total=10)
+_COME_BACK_EARLY = 0.4  # seconds, since a job starts a little after it is due
 _TAKE_JSON = ("chat.postMessage", "chat.update", "views.")
 
 POST_OPTIONS = {"parse": "none", "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
@@ -95,21 +101,34 @@ class Gateway:
     async def paced(
         self, pool: Pool, method: str, args: dict[str, Any], paused: frozenset[str] | None = None
     ) -> Any:
-        """`call`, obeying the Retry-After that any replica has been given."""
-        scope = f"{method} {args['channel']}" if method == "chat.postMessage" else method
+        """Make a call within Slack's rate limits, or raise `NotNow` to say when its turn comes.
+
+        Slack allows bursts, so nothing waits until some replica has been answered 429. `paused`
+        spares a query if the caller has just read it.
+        """
+        scope, spacing = _limit_of(method, args)
+        ticket = work.ticket.get()
+        ticket = replace(ticket, is_card=ticket.is_card and method == "chat.postMessage")
         if paused is None:
             async with pool.connection() as conn:
-                paused = await cards.paused(conn)
-        retry_after = 0.0
-        if scope not in paused:
-            try:
-                return await self.call(method, **args)
-            except SlackFault as fault:
-                if fault.retry_after is None:
-                    raise
-                retry_after = fault.retry_after
-        async with pool.connection() as conn:
-            raise NotNow(await cards.take_turn(conn, scope, retry_after))
+                paused = await slack_line.slowed(conn)
+        in_line = scope in paused
+        if in_line:
+            await _wait_for_turn(pool, scope, ticket, spacing)
+        try:
+            return await self.call(method, **args)
+        except SlackFault as fault:
+            if fault.retry_after is None:
+                raise
+            in_line = False  # the ticket is kept
+            async with pool.connection() as conn:
+                await slack_line.pause(conn, scope, fault.retry_after)
+                raise NotNow(await slack_line.join(conn, scope, ticket, spacing)) from None
+        finally:
+            if in_line:
+                with contextlib.suppress(Unavailable):  # a ticket lapses by itself too
+                    async with pool.connection() as conn:
+                        await slack_line.leave(conn, scope, ticket)
 
     async def workspace(self, *, again: bool = False) -> Workspace:
         if again or self._workspace is None:
@@ -136,6 +155,32 @@ class Gateway:
                     raise SlackFault("response_url", f"HTTP {reply.status}")
         except (aiohttp.ClientError, OSError) as error:
             raise SlackFault("response_url", f"no answer ({type(error).__name__})") from None
+
+
+async def _wait_for_turn(pool: Pool, scope: str, ticket: Ticket, spacing: float) -> None:
+    """Return at the head of the line. From far back, raise `NotNow`, so that no worker is held."""
+    while True:
+        async with pool.connection() as conn:
+            wait = await slack_line.join(conn, scope, ticket, spacing)
+            if not wait:
+                await slack_line.pause(conn, scope, spacing)  # for the next in line
+                return
+        if wait > spacing + _COME_BACK_EARLY:
+            raise NotNow(wait - _COME_BACK_EARLY)
+        await asyncio.sleep(wait)
+
+
+def _limit_of(method: str, args: dict[str, Any]) -> tuple[str, float]:
+    """Name the limit that a call falls under, and the seconds between calls once it is reached.
+
+    Slack takes one post a second in a channel. DMs to many people meet the workspace's limit
+    instead, which is several hundred posts a minute.
+    """
+    if method != "chat.postMessage":
+        return method, 0.25
+    if is_person(args["channel"]):
+        return f"{method} to people", 0.25
+    return f"{method} {args['channel']}", 1
 
 
 def _fault(method: str, response: Any) -> SlackFault:

@@ -1,4 +1,4 @@
-"""Where cards stand in Slack, and when Slack asked us to wait."""
+"""Where cards stand in Slack."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sayso_bot.rules.case import Case
 from sayso_bot.store.cases import WHOLE, parse
 from sayso_bot.store.database import Connection, rows, value
+from sayso_bot.store.slack_line import SLOWED
 
 IN_CHANNEL = ""
-_SPACING = 0.25  # between the calls that waited out a pause, so that they do not return as a herd
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,13 @@ class Sheet:
 
     case: Case
     copies: dict[str, Card]  # by recipient
-    paused: frozenset[str]
+    paused: frozenset[str]  # the scopes in which a call must take its turn
 
 
 async def sheet(conn: Connection, case_id: str, slot: str) -> Sheet:
     sql = f"""select
         (select json_agg(k) from sayso.cards k where k.case_id = c.id and k.slot = %s),
-        array(select scope from sayso.slack_pauses where until > now()), {WHOLE}
+        {SLOWED}, {WHOLE}
         from sayso.cases c where c.id = %s"""
     [(copies, paused, *whole)] = await rows(conn, sql, [slot, case_id])
     cards = {copy["recipient"]: Card(**copy) for copy in copies or ()}
@@ -70,21 +70,3 @@ async def add_stray(conn: Connection, card: Card) -> bool:
 async def in_channel(conn: Connection, case_ids: Collection[str]) -> dict[tuple[str, str], Card]:
     sql = "select * from sayso.cards where case_id = any(%s) and recipient = ''"
     return {(row[0], row[1]): Card(*row) for row in await rows(conn, sql, [list(case_ids)])}
-
-
-async def paused(conn: Connection) -> frozenset[str]:
-    found = await rows(conn, "select scope from sayso.slack_pauses where until > now()")
-    return frozenset(scope for (scope,) in found)
-
-
-async def take_turn(conn: Connection, scope: str, retry_after: float = 0) -> float:
-    """Join the line behind a pause, starting or extending it. Returns the seconds to wait."""
-    sql = """insert into sayso.slack_pauses as p
-        select %(scope)s, until, until
-        from (select now() + make_interval(secs => %(wait)s)) t (until)
-        on conflict (scope) do update set until = greatest(p.until, excluded.until),
-            queued_until = greatest(p.queued_until + make_interval(secs => %(spacing)s),
-                                    p.until, excluded.until)
-        returning extract(epoch from queued_until - now())"""
-    params = {"scope": scope, "wait": retry_after, "spacing": _SPACING}
-    return float(await value(conn, sql, params))

@@ -84,7 +84,7 @@ async def is_idle(conn: Connection, within: float, listened_to: Collection[str] 
 
 
 async def make_all_due(conn: Connection) -> None:
-    """Let the sandbox skip time: whatever waits for a retry is tried now."""
+    """Have whatever waits for a retry tried now, because the time has jumped."""
     sql = "update sayso_jobs.procrastinate_jobs set scheduled_at = null where status = 'todo'"
     await conn.execute(sql)
     await conn.execute("update sayso.leases set until = least(until, now()) where token is null")

@@ -27,6 +27,19 @@ async def due_cases(conn: Connection, by: datetime, sections: Collection[str]) -
     return [id for (id,) in await rows(conn, sql, [by, list(sections)])]
 
 
+async def due_after(conn: Connection, section: str, moment: datetime) -> list[str]:
+    sql = "select id from sayso.cases where due_at > %s and section = %s"
+    return [id for (id,) in await rows(conn, sql, [moment, section])]
+
+
+async def put_off(conn: Connection, case_id: str, until: datetime) -> None:
+    """Keep a case out of the reminder pass for a while. Its next change undoes this."""
+    sql = """update sayso.cases set due_at = %s where id = (
+        select id from sayso.cases where id = %s and due_at is not null
+        for no key update skip locked)"""
+    await conn.execute(sql, [until, case_id])
+
+
 async def gather(conn: Connection, nudges: Sequence[Nudge]) -> None:
     sql = """insert into sayso.nudges as n
         select * from json_populate_recordset(null::sayso.nudges, %s)
@@ -63,6 +76,11 @@ async def hold(conn: Connection, recipients: Collection[str], until: datetime) -
     sql = """insert into sayso.digests select unnest(%s::text[]), %s
         on conflict (recipient) do update set quiet_until = excluded.quiet_until"""
     await conn.execute(sql, [list(recipients), until])
+
+
+async def shorten_holds(conn: Connection, latest: datetime) -> None:
+    sql = "update sayso.digests set quiet_until = %(latest)s where quiet_until > %(latest)s"
+    await conn.execute(sql, {"latest": latest})
 
 
 async def snooze(conn: Connection, person: str, until: datetime) -> None:
