@@ -23,10 +23,13 @@ def fleet(tmp_path, sayso_database, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
     with contextlib.ExitStack() as stack:
 
-        def start(graph, settings="", *, approvers=(ANA, BEN), url=sayso_database, **options):
+        def start(
+            graph, settings="", *, approvers=(ANA, BEN), url=sayso_database, place=None, **options
+        ):
             path = tmp_path / "sayso.toml"
+            place = place or f'graph = "tests.faults.{graph}"'
             path.write_text(
-                f'[graphs.g]\ngraph = "tests.faults.{graph}"\nchannel = "{CHANNEL}"\n'
+                f'[graphs.g]\n{place}\nchannel = "{CHANNEL}"\n'
                 f"approvers = {list(approvers)}\n{settings}\n"
             )
             bot = stack.enter_context(Fleet(path, url, **{"fork": True, "http": True, **options}))

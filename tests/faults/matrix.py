@@ -173,7 +173,7 @@ class Matrix:
         events = self.bot.api("GET", f"/api/cases/{case_id}/events").json()["events"]
         kinds = Counter(event["kind"] for event in events)
         assert kinds["asked"] == kinds["decided"] == kinds["resumed"] == len(taken), (where, kinds)
-        assert (kinds["started"], kinds["done"]) == (1, 1), where
+        assert (kinds["started"] + kinds["adopted"], kinds["done"]) == (1, 1), where
         assert kinds["executed"] == self.shape.payments, where
 
     def _check_cards(self, cases):

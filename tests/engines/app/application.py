@@ -17,6 +17,7 @@ from collections import Counter
 import httpx
 
 import sayso
+from sayso._app.applying import Applied, Resume
 from sayso._host import namespace
 from tests.faults import shapes
 
@@ -164,11 +165,19 @@ async def run_async_on_postgres(plan, wire):
                     await asyncio.sleep(0.01)
 
 
+async def resend(resume):
+    """Recover as a direct handler would: send the answer again, by its interrupt's id."""
+    position, error = await resume._run(resume._command())
+    return Applied("taken", position, error)
+
+
 if __name__ == "__main__":
     plan = json.load(sys.stdin)
     wire = Tripwire(plan["points"], plan["trace"])
     wire.in_first_turn.update(plan["new"])
     wire.watch_reports()
+    if plan["unguarded"]:
+        Resume.apply = resend
     if plan["database"]:
         asyncio.run(run_async_on_postgres(plan, wire))
     else:
