@@ -89,6 +89,13 @@ def visit(page):
     page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
     expect(third).to_contain_text("is done")
 
+    page.get_by_role("button", name="chat").click()
+    for case_id, amount in ("chat-58", "48.00"), ("chat-58.2", "12.50"):
+        press(case_id, "Approve")
+        page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
+        expect(card(case_id)).to_contain_text(f"dry run of ${amount}")
+    expect(card("chat-58.2")).to_contain_text("We have refunded $48.00")
+
     page.get_by_role("button", name="Start a case").click()
     page.get_by_label("Case id").fill("R-7")
     page.get_by_role("button", name="Start", exact=True).click()

@@ -68,6 +68,9 @@ def serve_sandbox(path: Path, host: str, port: int) -> None:
                 settings.setting("SAYSO_REFUND_URL")
             )
             say(f"Only Slack is a stand-in: your graphs' nodes run for real{pays}.")
+            for name in (name for name, s in config.graphs.items() if s.place == "app"):
+                give = f"SAYSO_URL={running.service.url} and your SAYSO_API_KEY"
+                say(f"{name} runs in your application. Give that {give}.")
             if config.webhooks:
                 say("Webhooks are sent for real too.")
             if not settings.setting("SAYSO_API_KEY"):
@@ -94,10 +97,10 @@ def demo(port: int | None, browser: bool) -> None:
 
     @contextlib.asynccontextmanager
     async def session(setup: app.Setup) -> AsyncIterator[None]:
-        async with _with_page(
-            setup, samples.sandbox(config, setup.clock), samples.INPUTS
-        ) as running:
-            await samples.start_cases(running)
+        async with (
+            _with_page(setup, samples.sandbox(config, setup.clock), samples.INPUTS) as running,
+            samples.cases(running, keys.application or ""),
+        ):
             say(f"The demo is at {running.service.url}/ (Ctrl-C stops it)")
             if browser:  # a text browser would not return
                 threading.Thread(
@@ -124,6 +127,7 @@ async def _with_page(
         examples = {
             name: (inputs or {}).get(name) or sample_input((await setup.graphs.get(name, s)).shape)
             for name, s in setup.config.graphs.items()
+            if s.place == "hosted"
         }
         page = page_app(
             sandbox,

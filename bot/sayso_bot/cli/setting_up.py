@@ -12,6 +12,9 @@ def init(
     graphs: Annotated[
         list[str] | None, Argument(help="Such as ./agent.py:graph. By default, langgraph.json's.")
     ] = None,
+    app: Annotated[
+        str | None, Option(metavar="NAME", help="For a graph that runs in your application.")
+    ] = None,
 ) -> None:
     """Write sayso.toml and .env.example here. Nothing is overwritten.
 
@@ -23,7 +26,13 @@ def init(
 
     done: list[str] = []
     settings.load_env_file(Path())  # a graph may need its keys in order to import
-    scaffold.write_project(Path(), graphs or [], done.append)
+    if app is None:
+        scaffold.write_project(Path(), graphs or [], done.append)
+    elif graphs or ":" in app:
+        raise BadParameter("--app takes a name and no graph, as in: sayso init --app support")
+    else:
+        scaffold.write_for_elsewhere(Path(), app, scaffold.IN_APP, done.append)
+        done.append("Set SAYSO_API_KEY in .env. Your application gives it to sayso.connect.")
     print(visible("\n".join(done)))
     print("\nNext, try it with no Slack account: sayso serve --sandbox")
 

@@ -1,5 +1,7 @@
 """The demo's sample people, config and cases."""
 
+import contextlib
+from collections.abc import AsyncIterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,7 @@ from sayso_bot import trial
 from sayso_bot.cases import starting
 from sayso_bot.clock import Clock
 from sayso_bot.config import Config, parse_config
+from sayso_bot.demo.chat import conversation
 from sayso_bot.sandbox import Person, Sandbox
 
 _PEOPLE = [
@@ -36,6 +39,12 @@ _SECTIONS: dict[str, dict[str, Any]] = {
     "agent": {
         "graph": "sayso_bot.demo.agent:graph",
         "channel": "C0AGENT",
+        "approvers": ["S0SUPPORT"],
+        "remind_every": "8h",
+    },
+    "chat": {
+        "runs_in": "app",
+        "channel": "C0CHAT",
         "approvers": ["S0SUPPORT"],
         "remind_every": "8h",
     },
@@ -75,7 +84,9 @@ def sandbox(config: Config, clock: Clock) -> Sandbox:
     return trial.sandbox_for(config, clock, _PEOPLE, _GROUPS)
 
 
-async def start_cases(running: trial.Trial) -> None:
+@contextlib.asynccontextmanager
+async def cases(running: trial.Trial, api_key: str) -> AsyncIterator[None]:
+    """Start the sample cases. The chat's application runs for the length of the block."""
     desk = running.service.desk
     for case_id, graph, data in _CASES:
         if graph in desk.startable:
@@ -83,3 +94,6 @@ async def start_cases(running: trial.Trial) -> None:
                 desk, starting.Request(graph, data, id=case_id, requester="U0DANA"), "demo"
             )
             await running.settle()  # so that the cards come in this order
+    async with conversation(running.service.url, api_key):
+        await running.settle()
+        yield

@@ -34,11 +34,18 @@ DATABASE_URL=
 
 _SECTION = """
 [graphs.{key}]
-graph = {reference}
+{place}
 channel = "C0SAMPLE"               # a sample: use the id at the foot of your channel's details
 approvers = ["U0ANA", "U0BEN"]     # samples: use member ids (U...) or user group ids (S...)
+"""
+_IN_SAYSO = """\
 assume_booleans = false            # send True and False only to a node whose source wants them
 """
+_ELSEWHERE = """\
+# Sayso cannot read this graph's source, so a plain interrupt() has no Approve until this is set:
+# answers = { approve = true, reject = false }
+"""
+IN_APP = 'runs_in = "app"'
 _OPTIONS = """\
 # quorum = 1                       # how many of them must agree
 # remind_every = "4h"
@@ -51,9 +58,7 @@ _BUNDLED = {"refund": "sayso.workflows.refund:graph"}
 
 def write_project(folder: Path, given: list[str], say: Callable[[str], None]) -> None:
     """`given` holds references to graphs, which take the place of langgraph.json's."""
-    config = folder / "sayso.toml"
-    if config.exists():
-        raise SetupError(f"{config} exists, and is left as it is. Move it away to start again.")
+    config = _new_config(folder)
     graphs = [(_name_of(reference), reference) for reference in given]
     if not graphs and (folder / "langgraph.json").exists():
         graphs = _listed(folder / "langgraph.json", say)
@@ -68,6 +73,26 @@ def write_project(folder: Path, given: list[str], say: Callable[[str], None]) ->
     for found in answers.values():
         for note in found.notes:
             say(note)
+    _write_env_example(folder, say)
+
+
+def write_for_elsewhere(folder: Path, name: str, place: str, say: Callable[[str], None]) -> None:
+    """For a graph that Sayso does not run. `place` is the line of TOML that says where it runs."""
+    config, [name] = _new_config(folder), _with_usable_names([(name, place)])
+    section = _SECTION.format(key=toml_key(name), place=place)
+    _create(config, section.lstrip() + _OPTIONS + _ELSEWHERE)
+    say(f"Wrote {config} for {name}.")
+    _write_env_example(folder, say)
+
+
+def _new_config(folder: Path) -> Path:
+    config = folder / "sayso.toml"
+    if config.exists():
+        raise SetupError(f"{config} exists, and is left as it is. Move it away to start again.")
+    return config
+
+
+def _write_env_example(folder: Path, say: Callable[[str], None]) -> None:
     example = folder / ".env.example"
     if example.exists():
         say(f"{example} exists, and is left as it is. You may add this to it:\n\n{ENV_EXAMPLE}")
@@ -114,7 +139,8 @@ def _with_usable_names(graphs: list[tuple[str, str]]) -> dict[str, str]:
 def _config_text(graphs: dict[str, str], answers: dict[str, FirstAnswers]) -> str:
     text = ""
     for number, (name, reference) in enumerate(graphs.items()):
-        text += _SECTION.format(key=toml_key(name), reference=toml_value(reference))
+        text += _SECTION.format(key=toml_key(name), place=f"graph = {toml_value(reference)}")
+        text += _IN_SAYSO
         text += "" if number else _OPTIONS
         text += answers[name].toml
     return text.lstrip()

@@ -7,6 +7,7 @@ import contextlib
 import json
 from collections.abc import AsyncIterator, Collection
 from dataclasses import asdict
+from typing import Any
 
 from sayso_bot.rules.thread_holds import LENGTH, Hold
 from sayso_bot.store.database import Connection, rows, transaction, value
@@ -91,6 +92,13 @@ async def reported(conn: Connection, section: str, thread_id: str) -> str | None
         where (t.home, t.thread_id) = (%s, %s)"""
     body: str | None = await value(conn, sql, [section, thread_id])
     return body
+
+
+async def reported_state(conn: Connection, section: str, thread_id: str) -> Any:
+    """Return the state of a thread's unfinished case, which is redacted."""
+    sql = """select c.state from sayso.reported r join sayso.threads t using (case_id)
+        join sayso.cases c on c.id = r.case_id where (t.home, t.thread_id) = (%s, %s)"""
+    return await value(conn, sql, [section, thread_id])
 
 
 async def keep_reported(conn: Connection, case_id: str, body: str) -> None:

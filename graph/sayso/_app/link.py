@@ -18,6 +18,7 @@ Json = dict[str, Any]
 LONG_POLL = 10  # seconds that Sayso is asked to wait for an answer, or for a thread to be free
 RETRY_AFTER = 1.0  # seconds between two tries while Sayso is away
 _PATIENCE = 3  # seconds after which a request that should be quick counts as unanswered
+_THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 _PASSING = (408, 425, 429)  # statuses under 500 that a proxy gives, and that say "try again"
 
 
@@ -43,6 +44,7 @@ class Link:
     def __init__(self, url: str, api_key: str, graph: str) -> None:
         self._http = httpx.AsyncClient(
             base_url=url,
+            trust_env=httpx.URL(url).host not in _THIS_MACHINE,  # which no proxy can reach
             headers={"X-API-Key": api_key},
             limits=httpx.Limits(max_connections=None),  # no renewal may queue behind long polls
         )

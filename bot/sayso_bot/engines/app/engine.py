@@ -49,9 +49,10 @@ class AppEngine:
         """Say what the application last reported."""
         async with self.pool.connection() as conn:
             reported = await known.load(conn, self.section, thread_id)
+            state = await thread_holds.reported_state(conn, self.section, thread_id)
         pauses = [interrupt.paused() for interrupt in reported.interrupts]
         nodes = list(dict.fromkeys(paused.node for paused in pauses))
-        return Look(exists=True, pauses=pauses, next=nodes)
+        return Look(exists=True, pauses=pauses, next=nodes, state=state)
 
     async def run(self, run: Run) -> Result:
         if not run.only_look:

@@ -14,7 +14,7 @@ from sayso_bot.rules.case import Case
 from sayso_bot.rules.durations import counted
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.setup.doctor.finding import Finding, some
-from sayso_bot.store import diagnosis, graph_schema, listings, migrate, sections
+from sayso_bot.store import diagnosis, graph_schema, listings, migrate, sections, thread_holds
 from sayso_bot.store.database import Connection, address_of, first_connection
 from sayso_bot.store.fence import GraphTables
 
@@ -37,6 +37,10 @@ async def check_database(
                     await sections.check_owner(conn, sandbox=sandbox)
                     for finding in await _waiting_cases(conn, tables, current, graphs):
                         yield finding
+                    if unclaimed := await thread_holds.count_unclaimed(conn):
+                        what = f"No application has picked up {counted(unclaimed, 'answer')}."
+                        fix = "Check that it runs, and that it calls approvals.listen()."
+                        yield Finding("warning", "cases", f"{what} {fix}")
                 unowned = await diagnosis.unowned_threads(conn, schema)
                 for finding in await _unowned_threads(unowned, tables, current, graphs):
                     yield finding

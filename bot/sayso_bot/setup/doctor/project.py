@@ -7,6 +7,7 @@ from sayso_bot.config import Config
 from sayso_bot.engines.hosted.loading import Graphs
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.setup.doctor.answers import check_answers
+from sayso_bot.setup.doctor.elsewhere import check_applications
 from sayso_bot.setup.doctor.finding import Finding
 
 
@@ -28,10 +29,13 @@ def check_settings(config: Config) -> Iterator[Finding]:
         yield Finding("warning", "settings", message)
     for message in settings.unset_keys(config.keys, keys):
         yield Finding("warning", "settings", message)
+    yield from check_applications(config, keys)
 
 
 async def check_graphs(config: Config, graphs: Graphs) -> AsyncIterator[Finding]:
     for name, section in config.graphs.items():
+        if section.place != "hosted":
+            continue
         try:
             loaded = await graphs.get(name, section)
         except SetupError as error:

@@ -27,8 +27,11 @@ async function loadMenus() {
   if (loadedIn === state.run) return;
   const { run, people } = state;
   samples = await request("samples");
-  loadedIn = run;
   const graphs = Object.keys(samples).map((name) => ({ id: name, name }));
+  if (!graphs.length) {
+    throw new Error("No graph here runs in Sayso. Run yours where it is, and its cards appear here.");
+  }
+  loadedIn = run;
   fill(graph, graphs, graphs[0]);
   fill(requester, people, people.at(-1)); // the last is no approver, so every approver may decide
   showSample();
