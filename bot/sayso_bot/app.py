@@ -15,6 +15,7 @@ from sayso_bot.api.server import make_api
 from sayso_bot.cases import holding, sections, work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.discovering import Discovery
+from sayso_bot.cases.retention import Retention
 from sayso_bot.cases.runner import Runner
 from sayso_bot.clock import Clock
 from sayso_bot.config import Config
@@ -36,6 +37,7 @@ from sayso_bot.slack.drawing import Painter
 from sayso_bot.slack.gateway import Gateway
 from sayso_bot.slack.homes import Homes
 from sayso_bot.slack.messenger import Messenger
+from sayso_bot.slack.wiping import Wiper
 from sayso_bot.store import database, graph_schema, migrate
 from sayso_bot.store.database import Pool
 from sayso_bot.store.fence import GraphTables
@@ -148,8 +150,10 @@ async def running(
             homes.home,
             homes.follow_homes,
             sender.webhook,
+            Wiper(desk, gateway, homes).wipe,
         )
-        tasks.declare(jobs.app, desk, {send.__name__: send for send in sends})
+        retain = Retention(desk, postgres).retain
+        tasks.declare(jobs.app, desk, {send.__name__: send for send in sends}, retain)
         queues = {work.SLACK: _SLACK_CONCURRENCY, **await sender.queues()}
         workers = Workers(jobs.app, postgres, queues, setup.clock)
         await stack.enter_async_context(sections.following(desk))

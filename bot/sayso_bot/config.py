@@ -20,6 +20,7 @@ from pydantic_core import ErrorDetails
 
 from sayso_bot.rules.answers import AnswerSettings, Asking
 from sayso_bot.rules.appearance import CardConfig
+from sayso_bot.rules.erasure import Keep
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.rules.keys import KeyConfig
 from sayso_bot.rules.policy import Names, Policy, Table
@@ -70,6 +71,7 @@ class GraphConfig(Policy, Asking):
     max_runs: Annotated[int | None, Field(ge=1)] = None
     invoke: bool = False  # run it with invoke(), for code that cannot run under ainvoke()
     executed: str | None = None
+    keep: Keep = Keep()
     allow_types: Names = ()
     assume_booleans: bool = True
     card: CardConfig = CardConfig()

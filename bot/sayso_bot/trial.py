@@ -70,7 +70,7 @@ class Trial:
         self.service.desk.clock.skip(length)
         async with self.service.desk.pool.connection() as conn:
             await job_tables.make_all_due(conn)
-        await self.service.desk.enqueue(Job("remind", {}, key="remind"))
+        await self.service.desk.enqueue(*(Job(name, {}, key=name) for name in ("remind", "retain")))
 
     async def skip_to_next_reminder(self) -> str:
         desk = self.service.desk

@@ -26,3 +26,6 @@ CONFIG = {
         "mail": {"graph": "tests.releases.sample:mail", "quorum": 2, **_POLICY},
     }
 }
+
+# What `sayso audit verify` of the first release prints for format-1.sql.
+FIRST_HEAD = "4f31b8d5438a6227a4a47948acb63cbcd8a502ea6c9ca034091701e26a42ee64"

@@ -37,6 +37,7 @@ class CaseOptions(models.Body):
 
     requester: str | None = None
     context: Any = None
+    subject: str | None = None
 
     def options(self) -> thread_holds.Options:
         given = self.model_dump(include=set(CaseOptions.model_fields))

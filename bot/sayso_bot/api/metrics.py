@@ -8,7 +8,7 @@ from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.discovering import Discovery
 from sayso_bot.cases.runner import Runner
 from sayso_bot.rules.case import Need
-from sayso_bot.store import listings, slack_line, thread_holds, webhooks
+from sayso_bot.store import listings, shown, slack_line, thread_holds, webhooks
 
 _GAUGES = {
     "queue_depth": "Cases that wait for a person",
@@ -20,6 +20,7 @@ _GAUGES = {
     "undelivered_cards": "Cards that Slack has refused, or that wait behind its rate limit",
     "undelivered_webhooks": "Webhooks that no receiver has taken yet",
     "given_up_webhooks": "Those of them that are no longer tried",
+    "uncleared_messages": "Slack messages that still show the values of an erased case",
 }
 
 
@@ -51,6 +52,7 @@ class Metrics:
             figures = await listings.gauges(conn, desk.clock.now())
             figures["unclaimed_answers"] = await thread_holds.count_unclaimed(conn)
             figures["undelivered_cards"] += await slack_line.cards_waiting(conn)
+            figures |= await shown.gauges(conn)
             for name, value in {**figures, **await webhooks.gauges(conn)}.items():
                 self._gauges[name].set(value)
         return generate_latest(self._registry)

@@ -23,6 +23,7 @@ class Start(Body):
     id: str | None = None
     requester: str | None = None
     context: Any = None
+    subject: str | None = None
     configurable: Json | None = None
 
 

@@ -186,6 +186,7 @@ async def start_follow_ups(
             input=request["input"],
             requester=parent.requester,
             parent=parent.id,
+            subject=parent.subject,
         )
         lifecycle.start(child, desk.policy(child), "follow-up")
         await desk.save(conn, child)

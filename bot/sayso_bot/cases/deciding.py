@@ -55,6 +55,7 @@ async def restart(desk: Desk, case_id: str, caller: Caller, epoch: int | None, d
         if actor.id:
             raise NotAllowed("Only the application's key can restart a case.")
         lifecycle.check_epoch(case, epoch)
+        lifecycle.check_not_erased(case)
         request = Stop(kind="restart", by=None, route=actor.route, input=case.input)
         request.input = request.input if data is None else data
         check_input(engine, request.input, case.context)

@@ -10,7 +10,7 @@ from pydantic import Field
 from typing_extensions import TypedDict  # before Python 3.12, pydantic cannot read typing's
 
 from sayso_bot.rules import eligibility
-from sayso_bot.rules.case import Case, Effect, Status
+from sayso_bot.rules.case import Case, Depth, Effect, Status
 from sayso_bot.rules.events import Entry
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Action, Decision, Question
@@ -40,7 +40,10 @@ class DecisionReply(TypedDict):
 
 
 class QuestionReply(TypedDict):
-    """One thing to decide. A decision names the `version` that the person saw."""
+    """One thing to decide. A decision names the `version` that the person saw.
+
+    `used` says whether the graph has taken the decision.
+    """
 
     version: int
     epoch: int
@@ -60,6 +63,7 @@ class QuestionReply(TypedDict):
     asked_at: Time
     next_reminder: Time | None
     decision: DecisionReply | None
+    used: bool
     withdrawn_because: str | None
     needs_setup: str | None
 
@@ -91,6 +95,8 @@ class CaseReply(TypedDict):
     epoch: int
     thread_id: str
     requester: str | None
+    subject: str | None
+    erased: Depth | None
     created_at: Time
     values: Any
     error: str | None
@@ -121,6 +127,8 @@ def case_json(case: Case, policy: Policy, state: Any) -> CaseReply:
         "epoch": case.epoch,
         "thread_id": case.thread_id,
         "requester": case.requester,
+        "subject": case.subject,
+        "erased": case.erased,
         "created_at": time_text(case.created_at),
         "values": {} if state is None else Redactor(policy.redact, state)(state),
         "error": case.error,
@@ -177,6 +185,7 @@ def _question(case: Case, question: Question, policy: Policy) -> QuestionReply:
         "asked_at": time_text(question.chase.since),
         "next_reminder": time_text(question.chase.next_reminder) if is_open else None,
         "decision": _decision(question.decision) if question.decision else None,
+        "used": question.applied and question.status == "decided",
         "withdrawn_because": question.withdrawn_because,
         "needs_setup": prompt.needs_setup if is_open else None,
     }

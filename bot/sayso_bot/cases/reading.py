@@ -129,6 +129,8 @@ async def find(desk: Desk, spellings: list[str], actor: Actor, channel: str | No
 
 
 async def inspect(desk: Desk, case: Case, most_events: int) -> Inspection:
+    if case.erased:  # a thread that was left may still hold the values
+        return Inspection(case, await timeline(desk, case, most_events), None, {})
     policy = desk.policy(case)
     try:
         live = await (await desk.engine(case)).look(case.thread_id)

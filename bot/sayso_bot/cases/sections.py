@@ -47,6 +47,11 @@ async def publish(
     return {**before, **current}
 
 
+async def stored(conn: Connection, name: str) -> GraphConfig:
+    """Return a section as the last replica stored it, for work that is done without a desk."""
+    return GraphConfig.model_validate((await sections.known(conn))[name])
+
+
 @contextlib.asynccontextmanager
 async def following(desk: Desk) -> AsyncIterator[None]:
     """Keep the desk's policies in step with those that a later replica stores."""

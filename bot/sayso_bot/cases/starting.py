@@ -22,6 +22,7 @@ class Request:
     thread_id: str | None = None
     id: str | None = None
     requester: str | None = None
+    subject: str | None = None
     context: Any = None
     configurable: Mapping[str, Any] | None = None
 
@@ -55,6 +56,7 @@ async def _same_request(desk: Desk, case: Case) -> Case | None:
     async with desk.pool.connection() as conn:
         existing = await cases.load(conn, case.id)
     if existing and existing.request != case.request:
+        lifecycle.check_not_erased(existing)  # which has lost its request's fingerprint
         message = f"Case {case.id} exists, from another request. Use a new id, or restart it."
         raise Conflict(message, "exists")
     return existing
@@ -80,6 +82,7 @@ async def _place_on_thread(
     history.place_next(case)
     look = await engine.look(case.thread_id)
     if case.joined:
+        case.found_thread = look.exists and not history.count
         case.scope = f"case {case.id}" if look.exists or history.count else ""
         return None
     if earlier and not _asks_something_new(look, history):
@@ -122,6 +125,9 @@ def new_case(desk: Desk, request: Request, graph: str) -> Case:
     configurable = _checked_configurable(request.configurable or {})
     if configurable:  # without it, the fingerprint stays the one that stored cases have
         asked_for.append(configurable)
+    subject = None if request.subject is None else ids.subject(request.subject)
+    if subject:
+        asked_for.append(subject)
     return Case(
         id=case_id,
         graph=graph,
@@ -133,6 +139,7 @@ def new_case(desk: Desk, request: Request, graph: str) -> Case:
         request=fingerprint(json.dumps(asked_for, sort_keys=True)),
         input=request.input,
         context=request.context,
+        subject=subject,
         configurable=configurable,
         requester=requester,
     )

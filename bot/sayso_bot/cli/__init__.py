@@ -24,6 +24,7 @@ _PANELS = {
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(rich_help_panel=_panel)(_command)
+app.command(rich_help_panel="Cases")(auditing.erase)
 app.add_typer(auditing.app, name="audit", rich_help_panel="Cases")
 app.add_typer(webhooks.app, name="webhooks", rich_help_panel="Cases")
 

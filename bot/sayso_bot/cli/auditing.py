@@ -1,4 +1,4 @@
-"""`sayso audit export` and `sayso audit verify`. They read the database, not the API."""
+"""`sayso audit` and `sayso erase`. They go to the database, not the API."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -48,3 +48,19 @@ def verify(
     from sayso_bot.cli import record
 
     record.verify(config, sandbox, head, as_json)
+
+
+def erase(
+    subject: Annotated[
+        str | None, Option(help="The cases that were started with this subject.")
+    ] = None,
+    case: Annotated[str | None, Option(help="This case, and its follow-ups.")] = None,
+    yes: Annotated[bool, Option("--yes", help="Erase. Without it, only list.")] = False,
+    config: ConfigPath = DEFAULT_CONFIG,
+    sandbox: Sandbox = False,
+    as_json: AsJson = False,
+) -> None:
+    """Remove finished cases' values from the database and Slack. Who decided, and when, stays."""
+    from sayso_bot.cli import erasing
+
+    erasing.erase(config, sandbox, subject, case, yes, as_json)

@@ -15,6 +15,9 @@ def start(
     id: Annotated[str | None, Option(help="With an id, a repeated start is harmless.")] = None,
     requester: Annotated[str | None, Option(help="Their Slack member id.")] = None,
     context: Annotated[str | None, Option(help=f"The graph's context. {_JSON}")] = None,
+    subject: Annotated[
+        str | None, Option(help="Whom it is about, such as customer:42, for `sayso erase`.")
+    ] = None,
     thread_id: Annotated[
         str | None, Option(help="With input, run its next turn. Without, adopt it.")
     ] = None,
@@ -35,6 +38,7 @@ def start(
             id=id,
             requester=requester,
             thread_id=thread_id,
+            subject=subject,
         )
         results.report(api, case, wait, as_json)
 

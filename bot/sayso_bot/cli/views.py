@@ -43,6 +43,8 @@ def summary(case: Any) -> RenderableType:
     facts = {
         "Graph": f"{case['graph']}, epoch {case['epoch']}, thread {case['thread_id']}",
         "Requester": case["requester"],
+        "Subject": case["subject"],
+        "Erased": case["erased"] and f"its {case['erased']}",
         "Stopping": case["stopping"] and f"a {case['stopping']} waits for the running node",
         "Error": case["error"],
         "Still needed": "; ".join(
@@ -77,6 +79,7 @@ def question_view(question: Any) -> RenderableType:
         "Decision": decision and f"{decision['action']} by {', '.join(decision['by'])}",
         "Reply": "reply" in decision and _value(decision["reply"]),
         "Reason": decision.get("reason"),
+        "Used": decision and ("yes" if question["used"] else "no, the graph has not taken it"),
         "Withdrawn": question["withdrawn_because"],
         "Actions": is_open and ", ".join(actions),
         "Editable": is_open and ", ".join(question["editable"]),

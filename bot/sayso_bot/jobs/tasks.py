@@ -45,7 +45,7 @@ def _first_priority(job: Job) -> Priority:
     return min(priority for priority in Priority if priority >= job.priority)
 
 
-def declare(app: procrastinate.App, desk: Desk, sends: Mapping[str, Task]) -> None:
+def declare(app: procrastinate.App, desk: Desk, sends: Mapping[str, Task], retain: Task) -> None:
     """Give Procrastinate the tasks. `sends` holds those that write to Slack or to a receiver."""
     queue = stored_name(SLACK)
 
@@ -73,6 +73,8 @@ def declare(app: procrastinate.App, desk: Desk, sends: Mapping[str, Task]) -> No
         name="remind", queue=queue, lock="remind", priority=Priority.PERIODIC, pass_context=True
     )
     app.periodic(cron="* * * * * *")(every_pass(_logged(remind)))
+    retention = app.task(name="retain", queue=queue, lock="retain", pass_context=True)
+    app.periodic(cron="* * * * * */10")(retention(_logged(retain)))
 
 
 def _logged(task: Task) -> Task:

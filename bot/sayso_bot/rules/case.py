@@ -11,6 +11,7 @@ from sayso_bot.rules.question import Chase, Question
 
 Status = Literal["running", "waiting", "done", "failed", "cancelled"]
 Need = Literal["start", "answer", "stop"]  # what a case's next run is for
+Depth = Literal["state", "values"]  # of an erasure; rules/erasure.py explains them
 OWN_CARD = 0  # the card number of a case that needs attention and has no decided card to say so
 
 
@@ -89,9 +90,12 @@ class Case(BaseModel):
     context: Any = None
     configurable: dict[str, Any] = Field(default_factory=dict)
     requester: str | None = None
+    subject: str | None = None  # whom it is about, so that their cases can be erased together
+    erased: Depth | None = None
     parent: str | None = None
     adopted: bool = False  # its thread was paused already, so it has no input
     joined: bool = False  # its input is the next turn of a thread that the caller named
+    found_thread: bool = False  # it joined a thread that another program had begun
     thread_home: str = ""  # for a thread that is not in Sayso's database, the section's name
     turn: int = 1  # its place among its thread's cases
     scope: str = ""  # keeps its `once` names apart from those of its thread's other cases

@@ -8,6 +8,7 @@ from sayso_bot.rules.errors import Invalid
 
 ANYONE = "anyone"
 MAX_CASE_ID = 200
+_MAX_SUBJECT = 200
 _EASY_TO_TYPE = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
@@ -16,6 +17,15 @@ def case_id(text: str) -> str:
         raise Invalid(f"A case id may have at most {MAX_CASE_ID} characters.", "bad_id")
     if not any(map(str.isalnum, text)) or not all(map(_in_id, text)):
         raise Invalid('A case id is letters and digits, with ".", "_" and "-".', "bad_id")
+    return text
+
+
+def subject(text: str) -> str:
+    """Check whom a case is about, such as "customer:42". Letter case counts, as in most ids."""
+    text = canonical(text[: 10 * _MAX_SUBJECT])
+    if not 0 < len(text) <= _MAX_SUBJECT or not text.isprintable():
+        wanted = f'1 to {_MAX_SUBJECT} printable characters, such as "customer:42"'
+        raise Invalid(f"subject must be {wanted}.", "bad_input")
     return text
 
 

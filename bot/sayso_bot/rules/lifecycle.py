@@ -75,6 +75,11 @@ def check_epoch(case: Case, expected: int | None) -> None:
         raise Conflict(f"Case {case.id} is in epoch {case.epoch}, not {expected}.", "stale")
 
 
+def check_not_erased(case: Case) -> None:
+    if case.erased:
+        raise Conflict(f"Case {case.id} has been erased. Start one with a new id.", "erased")
+
+
 def stop(case: Case, policy: Policy, request: Stop, now: datetime) -> None:
     """Cancel or restart: at once, or when the run in flight has drained."""
     if case.status == "done" or (case.status == "cancelled" and request.kind == "cancel"):

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from sayso_bot.rules.calls import Call
-from sayso_bot.rules.durations import parse_duration
+from sayso_bot.rules.durations import in_seconds, parse_duration
 from sayso_bot.rules.hours import WorkingHours
 from sayso_bot.rules.ids import ANYONE, is_group, is_person, slack_id
 from sayso_bot.rules.seats import Seats, unfilled
@@ -62,7 +62,7 @@ Names = Annotated[tuple[Annotated[str, AfterValidator(str.strip)], ...], BeforeV
 Duration = Annotated[
     timedelta,
     BeforeValidator(parse_duration),
-    PlainSerializer(lambda length: f"{length.total_seconds():.10g}s"),
+    PlainSerializer(in_seconds),
 ]
 
 

@@ -11,7 +11,7 @@ from sayso_bot.rules.errors import NotNow
 from sayso_bot.slack.gateway import Gateway, SlackFault
 from sayso_bot.slack.profiles import Profiles
 from sayso_bot.slack.views import home
-from sayso_bot.store import homes, listings
+from sayso_bot.store import homes, listings, shown
 from sayso_bot.store.homes import Tab
 
 log = logging.getLogger(__name__)
@@ -65,6 +65,12 @@ class Homes:
         if come_back_in:
             await desk.enqueue(work.follow_homes(delay=come_back_in))
 
+    async def redraw(self, person: str) -> None:
+        """Publish a tab again though it may have been left long ago, since Slack still keeps it."""
+        async with self._desk.pool.connection() as conn:
+            tab = await homes.tab_of(conn, person)
+        await self._draw(tab)
+
     async def _take_turn(self) -> None:
         """Use one turn of the allowance, or raise `NotNow` if none is left."""
         now = self._desk.clock.now()
@@ -90,9 +96,10 @@ class Homes:
         drawn = fingerprint(view)
         if drawn != tab.drawn:
             await self._gateway.paced(desk.pool, "views.publish", {"user_id": person, "view": view})
-        shown = [*(item.case for item in waiting.items), *requests, *(c for c, _ in decisions)]
-        case_ids = {case.id for case in shown}
+        listed = [*(item.case for item in waiting.items), *requests, *(c for c, _ in decisions)]
+        case_ids = {case.id for case in listed}
         async with desk.pool.connection() as conn:
+            await shown.note_home(conn, {c.id for c in listed if c.erased != "values"}, person)
             await homes.note_drawn(
                 conn, replace(tab, drawn=drawn), actor.names, scope.sections, case_ids
             )

@@ -12,7 +12,7 @@ from sayso_bot.rules.ids import is_group, is_person
 from sayso_bot.slack.gateway import POST_OPTIONS, Gateway, SlackFault
 from sayso_bot.slack.views import lists, outcome
 from sayso_bot.slack.views.blocks import Message
-from sayso_bot.store import cards
+from sayso_bot.store import cards, shown
 from sayso_bot.store.cards import Card
 
 log = logging.getLogger(__name__)
@@ -53,7 +53,8 @@ class Messenger:
             groups = sorted({group for item in waiting for group in self._groups(item)})
             names = None if is_person(to) else groups
             workspace, now = await self._gateway.workspace(), self._desk.clock.now()
-            await self._tell(to, lists.digest(waiting, total - len(items), names, workspace, now))
+            message = lists.digest(waiting, total - len(items), names, workspace, now)
+            await self._tell(to, message, [item.case.id for item in waiting])
 
     async def tell(self, case_id: str, epoch: int, status: str) -> None:
         """The requester hears each outcome once."""
@@ -63,13 +64,14 @@ class Messenger:
         case = sheet.case
         if sheet.copies or not case.requester or (case.epoch, case.status) != (epoch, status):
             return
-        await self._tell(case.requester, outcome.outcome(case), sheet.paused)
+        await self._tell(case.requester, outcome.outcome(case), [case_id], sheet.paused)
         async with self._desk.pool.connection() as conn:
             await cards.keep(conn, Card(case_id, slot, case.requester))
 
     async def _reply(self, item: Item, card: Card, message: Message) -> None:
         args = {"channel": card.channel, "thread_ts": card.ts, **POST_OPTIONS, **message}
         posted = await self._gateway.paced(self._desk.pool, "chat.postMessage", args)
+        await self._note_shown([card.case_id], posted)
         if not posted.get("message") or posted["message"].get("thread_ts"):
             return
         # A reply to a deleted card lands in the channel. Post the card there instead.
@@ -79,14 +81,23 @@ class Messenger:
             await cards.doubt(conn, card.case_id, card.slot)
             await self._desk.queue.add(conn, [work.draw(card.case_id, item.number)])
 
-    async def _tell(self, to: str, message: Message, paused: frozenset[str] | None = None) -> None:
+    async def _tell(
+        self, to: str, message: Message, about: list[str], paused: frozenset[str] | None = None
+    ) -> None:
+        """`about` has the ids of the cases that the message shows."""
         args = {"channel": to, **POST_OPTIONS, **message}
         try:
-            await self._gateway.paced(self._desk.pool, "chat.postMessage", args, paused)
+            posted = await self._gateway.paced(self._desk.pool, "chat.postMessage", args, paused)
+            await self._note_shown(about, posted)
         except SlackFault as fault:
             if not fault.channel_fix:
                 raise
             log.error("cannot write to %s: %s. Check the id.", to, fault.error)
+
+    async def _note_shown(self, case_ids: list[str], posted: Any) -> None:
+        """Every message that shows a case must be noted, or an erasure would not find it."""
+        async with self._desk.pool.connection() as conn:
+            await shown.note(conn, case_ids, posted["channel"], posted["ts"])
 
     def _groups(self, item: Item) -> list[str]:
         wanted = eligibility.waiting_for(item.case, item.question, self._desk.policy(item.case))

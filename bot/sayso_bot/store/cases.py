@@ -20,9 +20,9 @@ WHOLE = """c.body::text, c.revision, c.open_runs,
 
 _INSERT = """with added as (
         insert into sayso.cases (id, folded, graph, section, requester, status, revision, events,
-                                 due_at, audience, body)
+                                 due_at, audience, body, subject)
         values (%(id)s, %(folded)s, %(graph)s, %(section)s, %(requester)s, %(status)s, 1,
-                %(events)s, %(due_at)s, %(audience)s, %(body)s)
+                %(events)s, %(due_at)s, %(audience)s, %(body)s, %(subject)s)
         on conflict do nothing returning id, section),
     leased as (
         insert into sayso.leases (case_id, section, need)
@@ -49,6 +49,7 @@ _UPDATE = """with asked as (
         audience = %(audience)s, stopping = %(stopping)s, open_runs = %(open_runs)s,
         held = %(held)s,
         waiting_since = %(waiting_since)s, body = %(body)s, state = coalesce(%(state)s, state),
+        subject = %(subject)s, erased = %(erased)s,
         ended_at = case when %(ended)s then coalesce(ended_at, %(changed_at)s) end
     where id = %(id)s"""
 
@@ -112,9 +113,14 @@ async def save(conn: Connection, case: Case, policy: Policy) -> None:
 
 async def _claim_thread(conn: Connection, case: Case) -> None:
     """Of two cases that both mean to be a thread's next, the second is refused here."""
-    sql = """insert into sayso.threads (thread_id, case_id, turn, home) values (%s, %s, %s, %s)
-        on conflict do nothing returning true"""
-    if not await value(conn, sql, [case.thread_id, case.id, case.turn, case.thread_home]):
+    thread = [case.thread_id, case.thread_home]
+    if case.turn > 1:  # wait for an erasure that is removing the thread's checkpoints
+        sql = "select from sayso.threads where thread_id = %s and home = %s for key share"
+        await conn.execute(sql, thread)
+    sql = """insert into sayso.threads (thread_id, home, case_id, turn, borrowed)
+        values (%s, %s, %s, %s, %s) on conflict do nothing returning true"""
+    borrowed = case.adopted or (case.joined and case.found_thread)
+    if not await value(conn, sql, [*thread, case.id, case.turn, borrowed]):
         raise Conflict(f"Thread {case.thread_id} belongs to another case.", "thread_taken")
 
 
@@ -129,6 +135,8 @@ def _row(case: Case, policy: Policy) -> dict[str, Any]:
         "graph": case.graph,
         "section": case.section,
         "requester": case.requester,
+        "subject": case.subject,
+        "erased": case.erased,
         "status": case.status,
         "need": case.need,
         "stopping": case.stop is not None,

@@ -37,6 +37,16 @@ async def record(conn: Connection, schema: str) -> None:
     )
 
 
+async def use(conn: Connection) -> None:
+    """Lead LangGraph to its tables for the rest of the open transaction.
+
+    The store finds a namespace by its index only in a plan that is made for that namespace.
+    """
+    sql = """select set_config('search_path', quote_ident(name), true),
+        set_config('plan_cache_mode', 'force_custom_plan', true) from sayso.graph_schema"""
+    await conn.execute(sql)
+
+
 async def has_versions(conn: Connection, schema: str, wanted: Mapping[str, int]) -> bool:
     """Say whether each of LangGraph's tables of migrations has reached the version wanted."""
     for table, version in wanted.items():

@@ -20,6 +20,11 @@ async def keep_open(conn: Connection, tab: Tab, until: datetime) -> None:
     await conn.execute(sql, [tab.person, tab.team, until])
 
 
+async def tab_of(conn: Connection, person: str) -> Tab:
+    sql = "select team from sayso.homes where person = %s"
+    return Tab(person, await value(conn, sql, [person]))
+
+
 async def any_open(conn: Connection, now: datetime) -> bool:
     sql = "select exists (select from sayso.homes where open_until > %s)"
     return bool(await value(conn, sql, [now]))

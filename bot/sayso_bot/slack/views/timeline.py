@@ -44,6 +44,8 @@ def _what(case: Case, event: Entry) -> str:
         words = _VOTES[data["action"]]
     elif kind == "decided":
         words, by = f"Decided: {data['action']}", ""
+    elif kind == "erased":
+        words = f"Its {data['what']} {'was' if data['what'] == 'state' else 'were'} erased"
     elif kind == "refused":
         words = f"Refused: {data['action']}"
     version = data.get("version") or (kind in ("asked", "withdrawn") and data["question"])

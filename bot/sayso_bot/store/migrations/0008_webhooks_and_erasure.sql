@@ -27,3 +27,24 @@ create table sayso.webhook_cases (
 alter table sayso.shown add column urgent boolean not null default false;
 drop index sayso.shown_due;
 create index shown_due on sayso.shown (urgent desc, due_at) where due_at is not null;
+
+-- A borrowed thread had been run by another program when this case began on it. Its checkpoints
+-- are that program's, so no erasure removes them.
+alter table sayso.threads add column borrowed boolean not null default false;
+update sayso.threads t set borrowed = true from sayso.audit_record e
+where e.case_id = t.case_id and e.seq = 1 and e.kind = 'adopted'
+  and t.thread_id = (e.data->>'thread_id');
+
+-- A card that is replaced, such as one that Slack will not edit any more, may still be in Slack.
+create function sayso.note_old_card() returns trigger language plpgsql as $$
+begin
+    insert into sayso.shown (case_id, channel, ts, due_at)
+    select id, old.channel, old.ts, case when erased = 'values' then now() end
+    from sayso.cases where id = old.case_id on conflict do nothing;
+    return null;
+end $$;
+create trigger replaced after update of ts on sayso.cards for each row
+    when (old.ts is not null and new.ts is distinct from old.ts)
+    execute function sayso.note_old_card();
+create trigger removed after delete on sayso.cards for each row when (old.ts is not null)
+    execute function sayso.note_old_card();
