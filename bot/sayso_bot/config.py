@@ -87,6 +87,16 @@ class GraphConfig(Policy, Asking):
             raise ValueError(f"graph is missing. Add {_EXAMPLES['graph']}, or runs_in, or server")
         return self
 
+    @model_validator(mode="after")
+    def _writes_no_state_on_a_server(self) -> "GraphConfig":
+        for name, node in self.nodes.items() if self.server else ():
+            if node.on_approve or node.on_reject:
+                raise ValueError(
+                    f"remove on_approve and on_reject from node {name}, and call interrupt() in "
+                    "it. An Agent Server cannot change the state and go on in one step"
+                )
+        return self
+
     @property
     def place(self) -> Place:
         return "server" if self.server else self.runs_in or "hosted"

@@ -12,9 +12,11 @@ import pytest
 
 from tests.engines.app.driver import app, application  # noqa: F401
 from tests.engines.hosted.driver import hosted  # noqa: F401
+from tests.engines.server.driver import on_python, on_typescript  # noqa: F401
 from tests.support import ANA, BEN, answer, kinds
 
 ENGINES = ["hosted", "app"]
+ENGINES += [pytest.param(on, marks=pytest.mark.faults) for on in ("on_python", "on_typescript")]
 THREAD = "7d1c5a52-0b0e-4c57-9d0a-3f6f1f0c2a11"  # an Agent Server takes only UUIDs
 
 

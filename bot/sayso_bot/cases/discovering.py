@@ -16,7 +16,7 @@ from sayso_bot.cases import threads
 from sayso_bot.cases.desk import Desk
 from sayso_bot.engines.server.client import ServerError, Silent
 from sayso_bot.engines.server.engine import ServerEngine, Sight
-from sayso_bot.rules import ids, lifecycle
+from sayso_bot.rules import ids, lifecycle, runs
 from sayso_bot.rules.case import Case, Stop
 from sayso_bot.rules.errors import Conflict, Invalid, SetupError
 from sayso_bot.rules.outcomes import MOVED
@@ -98,9 +98,9 @@ async def _discover(desk: Desk, section: str, engine: ServerEngine) -> None:
             await server_threads.forget(conn, section, moved_on)
 
     changed = sorted((t for t in stopped if stopped[t] != read.get(t)), key=stopped.__getitem__)
-    # A case that is running reads its thread by itself, and one that has failed waits for a person.
-    candidates = [*(statuses.keys() - stopped.keys()), *changed]
-    due = [thread_id for thread_id in candidates if statuses.get(thread_id) in (None, "waiting")]
+    # A case that is running reads its thread by itself.
+    due = [t for t, status in statuses.items() if status == "waiting" and t not in stopped]
+    due += [t for t in changed if statuses.get(t) != "running"]
     failures: list[Exception] = []
 
     async def work_through(queue: Iterator[str]) -> None:
@@ -125,13 +125,16 @@ async def _follow(desk: Desk, section: str, engine: ServerEngine, thread_id: str
     async with desk.pool.connection() as conn:
         history = await threads.history(conn, section, desk.sections[section], thread_id)
     case = history.unfinished
-    if case and case.status != "waiting":
+    if case and case.status == "running":
         return False
     if not case and section not in desk.startable:
         return False
     sight = await engine.sight(thread_id)
     if sight.is_running:
         return False
+    if case and case.status == "failed":
+        await _move_past_failure(desk, case, sight)
+        return True
     if case:
         return await _recheck(desk, case, sight)
     if sight.wants_answer and not _was_turned_down(history.last, sight):
@@ -158,6 +161,21 @@ async def _recheck(desk: Desk, before: Case, sight: Sight) -> bool:
         else:
             lifecycle.stop(case, policy, Stop(kind="cancel", by=None, route=ROUTE), now)
     return False
+
+
+async def _move_past_failure(desk: Desk, before: Case, sight: Sight) -> None:
+    """Carry a failed case on if its thread has come to a new question, which it would else hide.
+
+    An unsure answer goes on waiting for a person, since it may have done harm.
+    """
+    asked = {question.pause.key for question in before.questions}
+    asks_anew = sight.wants_answer and any(p.pause.key not in asked for p in sight.look.pauses)
+    if not asks_anew or runs.is_unsure(before):
+        return
+    async with desk.change(before.id) as case:
+        if (case.status, case.error) == ("failed", before.error):
+            case.error, case.context = None, sight.context
+            lifecycle.set_running(case, desk.policy(case), desk.clock.now())
 
 
 def _was_turned_down(last: Case | None, sight: Sight) -> bool:

@@ -68,9 +68,12 @@ def serve_sandbox(path: Path, host: str, port: int) -> None:
                 settings.setting("SAYSO_REFUND_URL")
             )
             say(f"Only Slack is a stand-in: your graphs' nodes run for real{pays}.")
-            for name in (name for name, s in config.graphs.items() if s.place == "app"):
-                give = f"SAYSO_URL={running.service.url} and your SAYSO_API_KEY"
-                say(f"{name} runs in your application. Give that {give}.")
+            for name, section in config.graphs.items():
+                if section.place == "app":
+                    give = f"SAYSO_URL={running.service.url} and your SAYSO_API_KEY"
+                    say(f"{name} runs in your application. Give that {give}.")
+                elif section.server:
+                    say(f"Start threads of {name} at {section.server.url}. A click resumes them.")
             if config.webhooks:
                 say("Webhooks are sent for real too.")
             if not settings.setting("SAYSO_API_KEY"):

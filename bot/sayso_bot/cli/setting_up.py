@@ -15,10 +15,14 @@ def init(
     app: Annotated[
         str | None, Option(metavar="NAME", help="For a graph that runs in your application.")
     ] = None,
+    server: Annotated[
+        str | None,
+        Option(metavar="URL", help="For graphs on an Agent Server. Give them by name."),
+    ] = None,
 ) -> None:
     """Write sayso.toml and .env.example here. Nothing is overwritten.
 
-    Each graph is imported, to read from its source what its nodes take for an answer.
+    A graph that is to run in Sayso is imported, to read what its nodes take for an answer.
     """
     from sayso_bot import settings
     from sayso_bot.setup import scaffold
@@ -26,12 +30,16 @@ def init(
 
     done: list[str] = []
     settings.load_env_file(Path())  # a graph may need its keys in order to import
-    if app is None:
+    if app is not None and server is not None:
+        raise BadParameter("Give --app or --server, and add the other section by hand.")
+    if server is not None:
+        scaffold.write_for_server(Path(), server, graphs or [], done.append)
+    elif app is None:
         scaffold.write_project(Path(), graphs or [], done.append)
     elif graphs or ":" in app:
         raise BadParameter("--app takes a name and no graph, as in: sayso init --app support")
     else:
-        scaffold.write_for_elsewhere(Path(), app, scaffold.IN_APP, done.append)
+        scaffold.write_for_app(Path(), app, done.append)
         done.append("Set SAYSO_API_KEY in .env. Your application gives it to sayso.connect.")
     print(visible("\n".join(done)))
     print("\nNext, try it with no Slack account: sayso serve --sandbox")

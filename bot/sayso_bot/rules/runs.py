@@ -22,6 +22,12 @@ from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Question
 
 MAX_CRASHES = 3
+_UNSURE = "Sayso is unsure whether the answer was applied."
+
+
+def is_unsure(case: Case) -> bool:
+    """Say whether a case has failed because nobody can tell what became of an answer."""
+    return (case.error or "").startswith(_UNSURE)
 
 
 def note_attempt(case: Case, before: Case, outcome: Outcome) -> None:
@@ -51,7 +57,7 @@ def record(case: Case, policy: Policy, outcome: Outcome, now: datetime) -> None:
 
     stand = outcome.stand
     if doubts := [fate.known for fate in outcome.fates.values() if isinstance(fate, Unsure)]:
-        stand = Failed(f"Sayso is unsure whether the answer was applied. {doubts[0]}")
+        stand = Failed(f"{_UNSURE} {doubts[0]}")
     case.handed_over = isinstance(stand, HandedOver)
     if not isinstance(stand, Stopped):
         case.retry = None

@@ -10,6 +10,7 @@ from typing import Any
 
 from sayso_bot.rules.entries import toml_key, toml_value
 from sayso_bot.rules.errors import SetupError
+from sayso_bot.rules.servers import web_address
 from sayso_bot.setup.first_answers import FirstAnswers, first_answers
 from sayso_bot.textfiles import read_text
 
@@ -45,7 +46,6 @@ _ELSEWHERE = """\
 # Sayso cannot read this graph's source, so a plain interrupt() has no Approve until this is set:
 # answers = { approve = true, reject = false }
 """
-IN_APP = 'runs_in = "app"'
 _OPTIONS = """\
 # quorum = 1                       # how many of them must agree
 # remind_every = "4h"
@@ -53,6 +53,11 @@ _OPTIONS = """\
 # escalate_to = ["U0HEAD"]
 # redact = ["*token*"]             # fields to mask, at any depth
 """
+_ON_SERVER = """\
+server.url = {url}
+server.assistant = {assistant}
+# server.key_env = "AGENTS_KEY"    # the variable that holds the server's API key
+# server.requester_from = "user"   # the key of a thread's metadata that says who asked"""
 _BUNDLED = {"refund": "sayso.workflows.refund:graph"}
 
 
@@ -76,12 +81,38 @@ def write_project(folder: Path, given: list[str], say: Callable[[str], None]) ->
     _write_env_example(folder, say)
 
 
-def write_for_elsewhere(folder: Path, name: str, place: str, say: Callable[[str], None]) -> None:
-    """For a graph that Sayso does not run. `place` is the line of TOML that says where it runs."""
-    config, [name] = _new_config(folder), _with_usable_names([(name, place)])
-    section = _SECTION.format(key=toml_key(name), place=place)
-    _create(config, section.lstrip() + _OPTIONS + _ELSEWHERE)
-    say(f"Wrote {config} for {name}.")
+def write_for_app(folder: Path, name: str, say: Callable[[str], None]) -> None:
+    """Write the section of a graph that runs in the user's application."""
+    _write_for_elsewhere(folder, [(name, 'runs_in = "app"')], say)
+
+
+def write_for_server(folder: Path, url: str, given: list[str], say: Callable[[str], None]) -> None:
+    """Write a section for each graph on an Agent Server. The server itself is not called."""
+    listing = folder / "langgraph.json"
+    try:
+        url = web_address(url)
+    except ValueError as error:
+        raise SetupError(f"--server: {error}.") from None
+    names = [name.strip() for name in given or (_entries(listing)[0] if listing.exists() else ())]
+    if not names or not all(names) or any(re.search(r"\.\w+:", name) for name in given):
+        raise SetupError(f"Give the server's name of each graph: sayso init --server {url} agent")
+    places = [
+        (name, _ON_SERVER.format(url=toml_value(url), assistant=toml_value(name)))
+        for name in dict.fromkeys(names)
+    ]
+    _write_for_elsewhere(folder, places, say)
+
+
+def _write_for_elsewhere(
+    folder: Path, places: list[tuple[str, str]], say: Callable[[str], None]
+) -> None:
+    """`places` holds each graph's name, and the lines of TOML that say where it runs."""
+    config, named, text = _new_config(folder), _with_usable_names(places), ""
+    for number, (name, place) in enumerate(named.items()):
+        text += _SECTION.format(key=toml_key(name), place=place)
+        text += ("" if number else _OPTIONS) + _ELSEWHERE
+    _create(config, text.lstrip())
+    say(f"Wrote {config} for {', '.join(named)}.")
     _write_env_example(folder, say)
 
 
@@ -101,22 +132,32 @@ def _write_env_example(folder: Path, say: Callable[[str], None]) -> None:
         say(f"Wrote {example}.")
 
 
-def _listed(path: Path, say: Callable[[str], None]) -> list[tuple[str, str]]:
+def _entries(path: Path) -> tuple[dict[str, Any], Any]:
+    """Return the "graphs" and the "env" of a langgraph.json."""
     try:
         data = json.loads(read_text(path))
     except ValueError as error:
         raise SetupError(f"{path}: not valid JSON: {error}.") from None
-    listed: Any = data.get("graphs") if isinstance(data, dict) else None
+    if not isinstance(data, dict) or not isinstance(data.get("graphs"), dict):
+        return {}, None
+    return data["graphs"], data.get("env")
+
+
+def _listed(path: Path, say: Callable[[str], None]) -> list[tuple[str, str]]:
+    entries, env = _entries(path)
     graphs = []
-    for name, entry in listed.items() if isinstance(listed, dict) else ():
+    for name, entry in entries.items():
         reference = entry.get("path") if isinstance(entry, dict) else entry
         if isinstance(reference, str) and not re.search(r"\.[cm]?[jt]sx?(:|$)", reference):
             graphs.append((name, reference.strip().replace("\\", "/")))
         else:
-            say(f"Left out {name}: it is not a Python graph.")
+            say(f"Left out {name}: it is not a Python graph. See sayso init --server.")
     if not graphs:
-        raise SetupError(f"{path} lists no Python graph. Name one: sayso init ./agent.py:graph")
-    if data.get("env") not in (None, {}, ".env", "./.env"):
+        raise SetupError(
+            f"{path} lists no Python graph. Name one: sayso init ./agent.py:graph. "
+            "For graphs on an Agent Server: sayso init --server URL"
+        )
+    if env not in (None, {}, ".env", "./.env"):
         say(f'Sayso reads .env only. Copy there what "env" in {path.name} gives your graphs.')
     return graphs
 

@@ -14,7 +14,7 @@ Json = Mapping[str, Any]
 
 PAGE = 1000  # the most that a server lists at once
 UNDER_WAY = ("pending", "running")  # the statuses of a run that has not ended
-_THREAD_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _TIMEOUT = httpx.Timeout(30, connect=5)
 _READS = 5  # how often a thread is read before it counts as too busy to read
 # In the other statuses a thread is running or has ended. After a bad resume, one that still
@@ -36,6 +36,10 @@ class Silent(Unreachable):
 
 class Refused(ServerError):
     """The server turned the call down, and will again until someone changes something."""
+
+
+class Forbidden(Refused):
+    """The server does not accept the key, or does not let it make this call."""
 
 
 class Missing(Refused):
@@ -78,14 +82,22 @@ class Server:
         `assistant` is an assistant's id or name, or the name of a graph, which stands for all the
         assistants of that graph.
         """
-        if await _page(self._sdk.assistants.search, graph_id=assistant, limit=1):
-            return {"graph_id": assistant}
+        is_id = bool(_UUID.fullmatch(assistant.lower()))
+        marks = {"assistant_id": assistant.lower()} if is_id else {"graph_id": assistant}
+        try:
+            with contextlib.suppress(Missing), _errors_explained():
+                if is_id:
+                    await self._sdk.assistants.get(assistant.lower())
+                    return marks
+                if await _page(self._sdk.assistants.search, graph_id=assistant, limit=1):
+                    return marks
+            return await self._marks_by_name(assistant)
+        except Forbidden:  # a server's own rules may keep its assistants from a key that is good
+            return marks
+
+    async def _marks_by_name(self, assistant: str) -> dict[str, str]:
         known = await _all_pages(self._sdk.assistants.search)
-        found = [
-            each["assistant_id"]
-            for each in known
-            if assistant.lower() == each["assistant_id"] or assistant == each.get("name")
-        ]
+        found = [each["assistant_id"] for each in known if each.get("name") == assistant]
         if len(found) == 1:
             return {"assistant_id": found[0]}
         if found:
@@ -110,7 +122,7 @@ class Server:
 
     async def snapshot(self, thread_id: str) -> Snapshot:
         """Read a thread. That takes several calls, so they are repeated if it changes meanwhile."""
-        if not _THREAD_ID.fullmatch(thread_id):
+        if not _UUID.fullmatch(thread_id):  # it goes into a path
             raise Missing("The ids of an Agent Server's threads are UUIDs, in lower case.")
         with _errors_explained():
             thread = await self._sdk.threads.get(thread_id)
@@ -161,9 +173,8 @@ class Server:
 
     async def is_under_way(self, run: Json) -> bool:
         with contextlib.suppress(Missing), _errors_explained():
-            return (await self._sdk.runs.get(run["thread_id"], run["run_id"]))[
-                "status"
-            ] in UNDER_WAY
+            now = await self._sdk.runs.get(run["thread_id"], run["run_id"])
+            return now["status"] in UNDER_WAY
         return False
 
     async def error_of(self, run: Json) -> str:
@@ -219,7 +230,7 @@ def _errors_explained() -> Iterator[None]:
         if status >= 500 or status in (408, 429):
             raise Unreachable(f"{answered}.") from None
         if status in (401, 403):
-            raise Refused(f"{answered}. Check the key that server.key_env names.") from None
+            raise Forbidden(f"{answered}. Check the key that server.key_env names.") from None
         if status == 404:
             raise Missing(f"{answered}. Check server.url.") from None
         # The TypeScript server says this with 422, and in plain text.

@@ -134,7 +134,8 @@ def _interrupt(snapshot: Snapshot, asking: _Unfinished, raised: Json) -> Paused:
         answers=runs.next_attempt(snapshot.runs, key),
     )
     schema = schema if isinstance(schema, dict) else None
-    return Paused(pause, asking.node, value, schema, calls=_calls(asking))
+    state = {name: item for values in _values(asking) for name, item in values.items()}
+    return Paused(pause, asking.node, value, schema, calls=_calls(asking), state=state)
 
 
 def _obstacle(position: Position, unfinished: Sequence[_Unfinished]) -> str | None:
@@ -155,11 +156,13 @@ def _obstacle(position: Position, unfinished: Sequence[_Unfinished]) -> str | No
     return None
 
 
+def _values(asking: _Unfinished) -> list[dict[str, Any]]:
+    """Return the state of the root graph, and then of each subgraph down to the one that asks."""
+    return [plain(state["values"]) for state in asking.states if isinstance(state["values"], dict)]
+
+
 def _calls(asking: _Unfinished) -> list[Call]:
-    values = (
-        plain(state["values"]) for state in asking.states if isinstance(state["values"], dict)
-    )
-    return [call for each in values for call in pending_calls(each.get("messages"))]
+    return [call for values in _values(asking) for call in pending_calls(values.get("messages"))]
 
 
 def _checkpoint(state: Json) -> str:

@@ -33,10 +33,6 @@ from sayso_bot.rules.outcomes import (
 Stand = Waits | Ended | Failed | Stopped
 
 _FIRST_POLL, _LONGEST_POLL = 0.05, 2.0  # seconds between two looks at a run that is under way
-_NO_WRITES = (
-    "Sayso does not write to the state at a breakpoint on an Agent Server, because it could not do "
-    "that and go on in one step. Remove on_approve and on_reject, or call interrupt() in the node."
-)
 
 
 class _Drained(Exception):
@@ -86,9 +82,6 @@ class ServerRun:
         except AnswerUnfit as unfit:
             self.fates[key] = Void(str(unfit))
             return _stand(now)
-        if paused.pause.gated and value:
-            self.fates[key] = Void(_NO_WRITES)
-            return Failed(_NO_WRITES)
         command = None if paused.pause.gated else {"resume": {key: plain(value)}}
         await self._send(now, key, answer.pause.answers, command)
         return await self._after_sending(await self._at_rest(), answer)

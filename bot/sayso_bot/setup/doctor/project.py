@@ -9,6 +9,7 @@ from sayso_bot.rules.errors import SetupError
 from sayso_bot.setup.doctor.answers import check_answers
 from sayso_bot.setup.doctor.elsewhere import check_applications
 from sayso_bot.setup.doctor.finding import Finding
+from sayso_bot.setup.doctor.servers import check_server
 
 
 def check_settings(config: Config) -> Iterator[Finding]:
@@ -34,6 +35,9 @@ def check_settings(config: Config) -> Iterator[Finding]:
 
 async def check_graphs(config: Config, graphs: Graphs) -> AsyncIterator[Finding]:
     for name, section in config.graphs.items():
+        if section.server:
+            async for finding in check_server(name, section):
+                yield finding
         if section.place != "hosted":
             continue
         try:

@@ -20,6 +20,10 @@ from langgraph.graph import START, StateGraph
 from langgraph.runtime import get_runtime
 from langgraph.types import interrupt
 
+from tests.engines.sample import builder
+
+sample = builder.compile()
+
 
 class State(TypedDict, total=False):
     amount: int
@@ -55,8 +59,8 @@ def pay(state):
 
 
 def chain(*nodes, **options):
-    builder = StateGraph(State).add_sequence([*nodes, ("pay", pay)])
-    return builder.add_edge(START, nodes[0][0]).compile(**options)
+    graph = StateGraph(State).add_sequence([*nodes, ("pay", pay)])
+    return graph.add_edge(START, nodes[0][0]).compile(**options)
 
 
 one = chain(("ask", asks("Pay?")))

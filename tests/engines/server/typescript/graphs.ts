@@ -89,3 +89,23 @@ export const agent = createAgent({
   tools: [refund],
   middleware: [humanInTheLoopMiddleware({ interruptOn: { refund: true } })],
 }).graph;
+
+// What tests/engines/sample.py is in Python.
+export const sample = new StateGraph(
+  Annotation.Root({
+    amounts: Annotation<number[]>(),
+    fails_while: Annotation<string>(),
+    answers: Annotation<string[]>(),
+    log: Annotation<string[]>({ reducer: (a, b) => a.concat(b), default: () => [] }),
+  }),
+)
+  .addNode("ask", ({ amounts }) => ({
+    answers: amounts.map((amount) => interrupt({ amount, card_number: "4000123412341234" })),
+  }))
+  .addNode("pay", ({ amounts, answers, fails_while }) => {
+    if (fails_while && existsSync(fails_while)) throw new Error("The bank is closed.");
+    return { log: amounts.map((n, i) => `${answers[i] === "yes" ? "paid" : "kept"} ${n}`) };
+  })
+  .addEdge(START, "ask")
+  .addEdge("ask", "pay")
+  .compile();
