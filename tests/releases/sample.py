@@ -1,5 +1,6 @@
 """The graphs and config that the stored databases were made with. Only ever add to them."""
 
+import threading
 from typing import TypedDict
 
 from langgraph.graph import START, StateGraph
@@ -19,11 +20,33 @@ def confirm(state: Mail):
 
 mail = StateGraph(Mail).add_node(confirm).add_edge(START, "confirm").compile()
 
+# Cleared while a database is stored, so that runs are caught in the middle of a node.
+may_go_on = threading.Event()
+may_go_on.set()
+
+
+class Slow(TypedDict, total=False):
+    stall: str  # "before" or "after" the question
+    sent: bool
+
+
+def confirm_slowly(state: Slow):
+    if state["stall"] == "before":
+        may_go_on.wait()
+    sent = interrupt("Send it?")
+    if state["stall"] == "after":
+        may_go_on.wait()
+    return {"sent": sent}
+
+
+slow = StateGraph(Slow).add_node(confirm_slowly).add_edge(START, "confirm_slowly").compile()
+
 _POLICY = {"channel": CHANNEL, "approvers": [ANA, BEN]}
 CONFIG = {
     "graphs": {
         "refund": {"graph": REFUND, **_POLICY},
         "mail": {"graph": "tests.releases.sample:mail", "quorum": 2, **_POLICY},
+        "slow": {"graph": "tests.releases.sample:slow", **_POLICY},
     }
 }
 

@@ -3,17 +3,20 @@
 import asyncio
 import json
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
+import psycopg
 import pytest
 
+from sayso_bot.sandbox import Person
 from sayso_bot.store import database, verify
 from sayso_bot.testing import Client
 from tests.releases.sample import CONFIG
-from tests.support import ANA, BEN, CHANNEL, sql
+from tests.support import ANA, BEN, CHANNEL, DANA, eventually, sql
 
-FORMATS = sorted(Path(__file__).parent.glob("format-*.sql"))
+FORMATS = sorted(Path(__file__).parent.glob("format-?.sql"))
 assert FORMATS
 
 
@@ -70,6 +73,39 @@ def load(sayso_cluster, request):
 @pytest.mark.parametrize("dump", FORMATS, ids=lambda dump: dump.stem)
 def test_a_stored_database_opens_and_its_cards_work(load, dump):
     check_and_approve(load(dump), dump)
+
+
+@pytest.mark.parametrize("dump", FORMATS, ids=lambda dump: dump.stem)
+def test_work_that_was_under_way_goes_on(load, dump):
+    dump = dump.with_stem(f"{dump.stem}-at-work")
+    client, old_card = with_cards(url := load(dump), dump)
+    client.slack.people[DANA] = Person(DANA, "Dana")
+    with client as bot:
+        bot.advance_clock("1m")  # for the jobs that wait to be tried again
+        assert bot.case("S-answered")["values"]["sent"] is True
+        assert bot.case("S-cancelled")["status"] == "cancelled"
+        for case_id in "S-answered", "R-untold":
+            [card] = bot.cards(case_id)
+            assert (card.ts, card.buttons) == (old_card(case_id).ts, [])
+        assert ["R-untold" in message.text for message in bot.slack.dms(DANA)] == [True]
+        for case_id in "R-no-card", "S-starting":
+            [card] = bot.cards(case_id)
+            bot.click(card, "Approve", user=BEN)
+            assert bot.case(case_id)["status"] == "done"
+    places = "select schemaname::text from pg_tables where tablename = 'checkpoints'"
+    assert sql(url, places) == [("public",)]
+    assert asyncio.run(audit(url)).faults == []
+
+
+def test_a_new_replica_waits_for_one_of_the_first_release_to_leave(load, caplog):
+    url, applied = load(FORMATS[0]), "select name from sayso.migrations"
+    before = sql(url, applied)
+    with ThreadPoolExecutor() as pool:
+        with psycopg.connect(url, application_name="sayso jobs"):
+            started = pool.submit(check_and_approve, url, FORMATS[0])
+            eventually(lambda: "A replica of an older Sayso" in caplog.text)
+            assert sql(url, applied) == before
+        started.result()
 
 
 def test_the_documented_backup_restores(load, sayso_cluster, tmp_path):
