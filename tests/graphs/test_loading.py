@@ -121,6 +121,8 @@ async def test_files_and_modules_load_under_the_names_that_the_user_gives_them(l
         "src/shop/__init__.py": "",
         "src/shop/parts.py": SOURCE.format(name="packaged"),
         "src/shop/agent.py": "from .parts import graph",
+        "src/bare/parts.py": SOURCE.format(name="without_init"),
+        "src/bare/flow.py": "from .parts import graph",
     }
     for reference, node in [
         ("./flow.py:graph", "top"),
@@ -128,6 +130,7 @@ async def test_files_and_modules_load_under_the_names_that_the_user_gives_them(l
         ("other/flow.py:graph", "namesake"),
         ("./email.py:graph", "shadow"),
         ("./src/shop/agent.py:graph", "packaged"),
+        ("./src/bare/flow.py:graph", "without_init"),
     ]:
         assert node in (await load(reference, files)).nodes
     assert "shop.agent" in sys.modules
