@@ -50,7 +50,7 @@ def visit(page):
     form.get_by_label("amount").fill("50000")
     form.get_by_role("button", name="Approve with changes").click()
     expect(card("R-1042")).to_contain_text("500,000 KRW → 50,000 KRW")
-    expect(card("R-1042")).to_contain_text("Payout (Amount: 50,000")
+    expect(card("R-1042")).to_contain_text("50,000 KRW would have been paid")
 
     press("R-1043", "Reject")
     form = page.get_by_role("dialog", name="Reject")
@@ -68,7 +68,7 @@ def visit(page):
         press("R-1041", "Approve")
         page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
         expect(card("R-1041")).to_contain_text(f"@{person}")
-    expect(card("R-1041")).to_contain_text("Payout (Amount: 2,400,000")
+    expect(card("R-1041")).to_contain_text("2,400,000 KRW would have been paid")
 
     page.get_by_label("Slash command").fill("/approvals r-1042")
     page.get_by_label("Slash command").press("Enter")

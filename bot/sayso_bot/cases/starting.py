@@ -148,9 +148,7 @@ def new_case(desk: Desk, request: Request, graph: str) -> Case:
 def _checked_configurable(given: Mapping[str, Any]) -> dict[str, Any]:
     """Refuse the keys with which LangGraph finds a thread's state, since Sayso sets those."""
     for key in given:
-        if key in ("thread_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map") or (
-            key.startswith("__")
-        ):
+        if key == "thread_id" or key.startswith(("checkpoint_", "__")):
             raise Invalid(f"configurable.{key[:100]} is set by Sayso. Leave it out.", "bad_input")
     # LangGraph copies top-level text into each checkpoint's metadata, which is jsonb.
     forms.check_storable({f"configurable.{k}": v for k, v in given.items() if isinstance(v, str)})

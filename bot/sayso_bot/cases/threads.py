@@ -15,7 +15,7 @@ from sayso_bot.rules import ids, lifecycle, runs
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.errors import Conflict, Invalid, SetupError
 from sayso_bot.rules.outcomes import MOVED, Ended, Failed
-from sayso_bot.store import cases
+from sayso_bot.store import cases, thread_holds
 from sayso_bot.store.database import Connection
 
 
@@ -75,13 +75,19 @@ async def history(conn: Connection, section: str, config: GraphConfig, thread_id
 
 
 async def recheck(desk: Desk, case_id: str) -> None:
-    """Withdraw the questions of a hosted thread that someone else has moved on since it asked.
+    """Withdraw the questions of a thread that someone else has moved on since it asked.
 
-    The case then asks what the thread asks now, or ends with it.
+    The case then asks what the thread asks now, or ends with it. Only an application can read its
+    own threads, so one of its listeners is asked to. An Agent Server's are watched by discovery.
     """
     async with desk.pool.connection() as conn:
         before = await cases.load(conn, case_id)
-    if before is None or before.status != "waiting" or desk.policy(before).place != "hosted":
+        if before is None or before.status != "waiting":
+            return
+        if desk.policy(before).place == "app":
+            async with thread_holds.change(conn, before.section, before.thread_id) as hold:
+                hold.ask_for_a_look()
+    if desk.policy(before).place != "hosted":
         return
     try:
         look = await (await desk.engine(before)).look(before.thread_id)

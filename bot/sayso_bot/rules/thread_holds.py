@@ -48,7 +48,7 @@ class Hold:
 
     @property
     def needs_a_look(self) -> bool:
-        """A turn has died, or its pause could not be asked yet."""
+        """A turn has died, its pause could not be asked yet, or a look has been asked for."""
         return not self.live and (self.turn is not None or self.unreported is not None)
 
     def take_for_turn(self, holder: str, options: Options) -> bool:
@@ -68,6 +68,11 @@ class Hold:
         """Give the thread, which has no live hold, to a listener."""
         self._take_over(holder)
         self.case_id, self.until = case_id, self.now + LENGTH
+
+    def ask_for_a_look(self) -> None:
+        """Have a listener report the thread, which may have been run outside any turn."""
+        if self.holder is None and self.unreported is None:
+            self.unreported = {}
 
     def release(self) -> None:
         self.holder = self.until = self.turn = self.case_id = self.turns_wait_until = None

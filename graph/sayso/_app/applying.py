@@ -16,7 +16,7 @@ from sayso._app.application import Application
 from sayso._app.checkpoints import RECEIPT, Mark, Verdict, receipt
 from sayso._app.hooks import Hooks
 from sayso._app.link import ClaimLost, Hold, Json
-from sayso._app.position import Position, has_breakpoints, look
+from sayso._app.position import NO_THREAD, Position, has_breakpoints, look
 from sayso._host import CLAIM_CHECK_KEY
 
 log = logging.getLogger("sayso")
@@ -66,6 +66,10 @@ class Resume:
 
     async def apply(self) -> Applied:
         now = await look(self.application, self._thread_id, whole=True)
+        if not now.exists:
+            if self.claim["attempt"] == 1:
+                return Applied("failed", now, NO_THREAD)
+            return Applied("unsure", now, reason=NO_THREAD)
         verdict = self._judge(now)
         if now.broken:
             return Applied("taken" if verdict is Verdict.OURS else "failed", now, now.broken)

@@ -12,7 +12,7 @@ from sayso._app.applying import Resume
 from sayso._app.hooks import Hooks, Resumed
 from sayso._app.link import LONG_POLL, RETRY_AFTER, Away, ClaimLost, Hold, Json, Refused
 from sayso._app.notes import Notes
-from sayso._app.position import look
+from sayso._app.position import NO_THREAD, look
 from sayso._app.session import Session, Unreported
 
 log = logging.getLogger("sayso")
@@ -103,11 +103,12 @@ class Listener:
             refused.cancel()
 
     async def _look(self, thread_id: str) -> Json:
-        """Sayso asks where a thread stands, since a turn on it has died or a person has retried."""
+        """Say where a thread stands. Sayso asks after a turn has died, a retry or a reminder."""
         application, share_state = self._application, self._session.share_state
         position = await look(application, thread_id)
-        if position.doubtful:
-            return {"result": "unsure"}
+        if position.doubtful or not position.exists:
+            reason = None if position.exists else NO_THREAD
+            return {"result": "unsure", "interrupts": [], "reason": reason}
         body = await reports.describe(application, thread_id, position, share_state=share_state)
         return {**body, "result": "void"}
 

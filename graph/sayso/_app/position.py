@@ -14,6 +14,10 @@ BREAKPOINT = (
     "The graph has stopped at a static breakpoint. In an application Sayso cannot tell that from "
     "a run that crashed, so it will not pass it. Call interrupt() in the node instead."
 )
+NO_THREAD = (
+    "The application's checkpointer does not have this thread. It may have been deleted, or a "
+    "replica may be using another database."
+)
 _CODE_CHANGED = (
     "The thread waits in a node that the graph's present code does not have. "
     "Bring the node back and retry, or cancel the case."
@@ -29,6 +33,7 @@ class Question:
 @dataclass
 class Position:
     state: StateSnapshot
+    exists: bool = True
     history: History | None = None  # None if there is no such thread, or it was not needed
     questions: list[Question] = field(default_factory=list)
     at_rest: bool = True  # it has ended, or nothing can run until a question is answered
@@ -60,8 +65,8 @@ async def look(
     the interrupts with which it did. Both settle what the checkpoints alone leave open. The
     history of a thread that has ended is read only if `whole` asks for it.
     """
-    position = Position(await application.state(thread_id))
-    saved = await application.checkpoint(thread_id)
+    state, saved = await application.state(thread_id), await application.checkpoint(thread_id)
+    position = Position(state, exists=saved is not None)
     if saved is None:
         return position
     head, tasks = Checkpoint.of(saved), position.state.tasks

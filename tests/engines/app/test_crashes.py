@@ -124,10 +124,13 @@ class Lives:
     def check(self, thread):
         case, shape = self.bot.case(thread), SHAPES[_shape_of(thread)]
         assert shapes.result(case["values"]) == shape.got, f"a misplaced answer: {thread}"
-        assert self.payments(thread) == len(case["executed"]) == shape.payments, thread
+        executed = [effect["name"] for effect in case["executed"]]
+        assert self.payments(thread) == executed.count("payout") == shape.payments, thread
+        assert "second" not in executed, f"a rejected tool call is said to have run: {thread}"
         asked = [q for q in case["questions"] if q["title"] != _UNKNOWN]
         if thread not in self.unsure:
             assert [q["status"] for q in asked] == ["decided"] * len(shape.answers), thread
+            assert executed.count("first") == (_shape_of(thread) == "batch"), thread
 
 
 def _shape_of(thread):

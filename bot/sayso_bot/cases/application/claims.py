@@ -1,7 +1,8 @@
 """Handing answers to an application's listeners, and recording what came of them.
 
 A claim without an answer asks the listener to look at the thread. That finds the pause of a turn
-that died, and takes up a failed case that a person has retried.
+that died, takes up a failed case that a person has retried, and withdraws a dead card when it
+is reminded of.
 """
 
 import secrets
