@@ -121,6 +121,13 @@ def test_stuck_cases_and_threads_that_no_case_owns(start_bot, sayso, tmp_path, s
     bot.start("gate", thread_id="gated")
     assert doctor() == []
 
+    bot.click(bot.card("gated"), "Approve", user=ANA)
+    with PostgresSaver.from_conn_string(sayso_database) as saver:
+        next_turn = gated.compile(saver, interrupt_before="*")
+        next_turn.invoke({"n": 2}, {"configurable": {"thread_id": "gated"}})
+    assert_each_begins(doctor(), "threads: gated: paused")
+    bot.start("gate", thread_id="gated")
+
     write_config(tmp_path, g=one_node("renamed"), sub=nested("renamed"))
     assert_each_begins(
         doctor(),
