@@ -16,7 +16,7 @@ features:
   slash_commands:
     - command: /approvals
       description: What waits for you, or how a case stands
-      usage_hint: "[case id | all | stats | help]"
+      usage_hint: "[case id | all | stats | away | back | help]"
       should_escape: true
 oauth_config:
   scopes:
@@ -24,9 +24,10 @@ oauth_config:
       - chat:write # cards, reminders and direct messages
       - commands # /approvals
       - usergroups:read # who is in an approvers' group
-      - users:read # colleague or outsider on Enterprise Grid; `sayso doctor`
-      - channels:read # `sayso doctor` only: is the app in this public channel?
-      - groups:read # `sayso doctor` only: is the app in this private channel?
+      - users:read # names, time zones, and who is a colleague
+      - users:read.email # people named by e-mail address
+      - channels:read # public channels: their names, and who is in them
+      - groups:read # the same for private channels that the app is in
 settings:
   event_subscriptions:
     bot_events:

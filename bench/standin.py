@@ -94,6 +94,8 @@ class StandIn(asyncio.DatagramProtocol):
         answer = {"ok": True, "team_id": TEAM, "channel": CHANNEL, "url": self.url}
         if method == "apps.connections.open":
             answer["url"] = f"{self.url.replace('http', 'ws')}/socket"
+        elif method == "conversations.members":
+            answer["members"] = [APPROVER]
         elif method == "chat.postMessage":
             answer["ts"] = ts = f"1700000000.{next(self._numbers):06}"
             row = next(b for b in json.loads(body)["blocks"] if b["type"] == "actions")

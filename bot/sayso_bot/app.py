@@ -12,7 +12,7 @@ from fastapi import FastAPI
 
 from sayso_bot.api.metrics import Metrics
 from sayso_bot.api.server import make_api
-from sayso_bot.cases import holding, sections, work
+from sayso_bot.cases import holding, naming, sections, work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.discovering import Discovery
 from sayso_bot.cases.retention import Retention
@@ -31,7 +31,7 @@ from sayso_bot.jobs.worker import Workers
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.settings import Keys, SlackSettings
 from sayso_bot.setup.doctor.answers import log_answers
-from sayso_bot.slack.connection import SlackConnection
+from sayso_bot.slack.connection import SlackConnection, check_at_start
 from sayso_bot.slack.directory import SlackDirectory
 from sayso_bot.slack.drawing import Painter
 from sayso_bot.slack.gateway import Gateway
@@ -116,7 +116,6 @@ async def running(
         async with database.first_connection(url) as conn:
             postgres = await database.address_of(conn, url)
             schema = await install_tables(conn, url)
-            known = await sections.publish(conn, jobs, configured, sandbox=sandbox)
 
         pool = await stack.enter_async_context(Pool(postgres, "requests", 8, _CLICK_PATIENCE))
         run_pool = await stack.enter_async_context(Pool(postgres, "runs", 3, patience=30))
@@ -130,7 +129,11 @@ async def running(
         in_app = AppEngines(pool)
         engines = Engines({"hosted": hosted.get, "app": in_app.get, "server": on_servers.get})
         directory = SlackDirectory(gateway, pool, setup.clock)
-        desk = Desk(pool, setup.clock, jobs, directory, engines, known, list(configured), sandbox)
+        desk = Desk(pool, setup.clock, jobs, directory, engines, {}, list(configured), sandbox)
+        await check_at_start(gateway, slack)
+        resolved = await naming.resolve_config(desk, configured)
+        async with pool.connection() as conn:
+            desk.sections = await sections.publish(conn, jobs, resolved, sandbox=sandbox)
         runner = Runner(desk, run_pool, lease_pool, setup.max_runs)
         desk.offer = runner.offer
         desk.receivers = setup.config.webhooks
@@ -139,7 +142,6 @@ async def running(
         discovery = Discovery(desk)
         metrics = Metrics(runner, discovery)
         connection = SlackConnection(desk, gateway, slack, metrics.ack.observe)
-        await connection.check()
 
         messenger, homes = Messenger(desk, gateway), Homes(desk, gateway)
         sends = (

@@ -2,22 +2,27 @@
 
 import asyncio
 import contextlib
+import re
+import zlib
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
 from sayso_bot import app
+from sayso_bot.cases import naming
 from sayso_bot.cases.work import Job
 from sayso_bot.clock import Clock
 from sayso_bot.config import Config
 from sayso_bot.rules.durations import spoken
-from sayso_bot.rules.ids import is_group, is_person
+from sayso_bot.rules.ids import ANYONE, is_group, is_person
 from sayso_bot.sandbox import Person, Sandbox
 from sayso_bot.settings import SlackSettings
 from sayso_bot.store import audit, job_tables, nudges
 
-REQUESTER = Person("U0REQUESTER", "Sample requester", "Not an approver")
+REQUESTER = Person(
+    "U0REQUESTER", "Sample requester", "Not an approver", email="requester@example.com"
+)
 _RETRIES_AWAITED = 2.5  # seconds; a job that backs off for longer is not waited for
 
 
@@ -31,23 +36,44 @@ def sandbox_for(
     """With a sample person for each approver, and enough of them in each group for its quorum."""
     members = {group: list(names) for group, names in (groups or {}).items()}
     cast = {person.id: person for person in people}
-    for name, section in config.graphs.items():
+    addresses = {person.email: person.id for person in cast.values()}
+    named = [name for section in config.graphs.values() for name in section.names_to_look_up]
+    ids = {name: addresses.get(name) or sample_id(name) for name in named}
+    name_of = {id: name for name, id in ids.items()}
+    channels: dict[str, str] = {}
+    for name, written in config.graphs.items():
+        section = naming.with_ids(name, written, ids)
+        for channel in section.channels:
+            channels.setdefault(channel, name_of.get(channel, name).removeprefix("#"))
         seats = section.quorum + sum(rule.quorum for rule in section.rules)
-        for listed in dict.fromkeys([*section.approvers, *sorted(section.everyone)]):
+        others = sorted({*section.everyone, *section.may_name, *section.may_cover} - {ANYONE})
+        anyone = [ANYONE] if ANYONE in section.everyone else []
+        for listed in dict.fromkeys([*section.approvers, *others, *anyone]):
             if is_person(listed):
-                cast.setdefault(listed, Person(listed, listed, f"Listed for {name}"))
+                email = name_of.get(listed)
+                sample = Person(listed, email or listed, f"Listed for {name}", email=email)
+                cast.setdefault(listed, sample)
             elif listed not in members:
                 stem = listed[1:] if is_group(listed) else "0ANYONE"
-                ids = [f"U{stem}{n}" for n in range(1, max(seats, 2) + 1)]
-                cast.update({id: Person(id, id, f"Sample member of {listed}") for id in ids})
-                members.update({listed: ids} if is_group(listed) else {})
+                samples = [f"U{stem}{n}" for n in range(1, max(seats, 2) + 1)]
+                cast.update({id: Person(id, id, f"Sample member of {listed}") for id in samples})
+                members.update({listed: samples} if is_group(listed) else {})
     for person in (person for names in members.values() for person in names):
         cast.setdefault(person, Person(person, person))
-    channels: dict[str, str] = {}
-    for name, section in config.graphs.items():
-        channels.setdefault(section.channel, name)
     everyone = [*cast.values(), *([] if people else [REQUESTER])]
-    return Sandbox(everyone, members, channels, now=clock.now, **options)
+    sandbox = Sandbox(everyone, members, channels, now=clock.now, **options)
+    sandbox.group_names = {id: name[1:] for name, id in ids.items() if is_group(id)}
+    return sandbox
+
+
+def sample_id(name: str) -> str:
+    """Make up the sandbox's id for a name: U0ANA for ana@example.com, S0SUPPORT for @support."""
+    initial = {"@": "S", "#": "C"}.get(name[0], "U")
+    stem = name.lower().removesuffix("@example.com").lstrip("@#")
+    letters = re.sub("[^a-z0-9]", "", stem)[:20]
+    # Names that differ only in what is left out must not share an id.
+    distinct = "" if letters == stem else f"{zlib.crc32(name.lower().encode()):08X}"
+    return f"{initial}0{letters.upper()}{distinct}"
 
 
 @dataclass(frozen=True)

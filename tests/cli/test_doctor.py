@@ -81,7 +81,7 @@ def test_slack_faults_each_with_its_fix(start_bot, sayso, tmp_path, sayso_databa
     write_config(tmp_path, [ANA, BEN, "S0GONE", "U0GONE"])
     assert_each_begins(
         doctor(),
-        "approvers: S0GONE: Slack says no_such_subteam. Use",
+        "approvers: S0GONE: Slack has no such user group",
         f"approvers: {ANA} is deactivated",
         f"approvers: {BEN} is outside",
         "approvers: U0GONE: Slack says user_not_found. Use",

@@ -109,7 +109,7 @@ def test_the_escalation_dm_waits_for_a_group_that_could_not_be_looked_up(serve):
     groups = {"S0HEADS": [HEAD]}
     bot = serve(escalate_after="1h", escalate_to=["S0HEADS"], options={"groups": groups})
     refund(bot)
-    bot.slack.fail("usergroups.users.list", status=500, times=None)
+    bot.slack.fail("usergroups.list", status=500, times=None)
     bot.advance_clock("1h")
     bot.slack.heal()
     for _ in range(2):

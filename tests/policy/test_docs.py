@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sayso_bot.config import GraphConfig, NodeConfig, parse_config
 from sayso_bot.rules.answers import Answers
+from sayso_bot.rules.conditions import Condition
 from sayso_bot.rules.hours import WorkingHours
-from sayso_bot.rules.policy import Condition
 from tests.policy.support import FINN, GROUPS
 from tests.support import BEN, CHO, answer
 

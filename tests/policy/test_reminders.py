@@ -212,7 +212,7 @@ def test_under_anyone_the_channel_is_reminded_and_nobody_is_named(serve):
 def test_a_group_that_cannot_be_looked_up_is_mentioned_as_a_group(serve):
     bot = serve(approvers=[SUPPORT, CHO], options={"groups": GROUPS})
     refund(bot)
-    bot.slack.fail("usergroups.users.list", times=None)
+    bot.slack.fail("usergroups.list", times=None)
     bot.advance_clock("4h")
     assert [nudge.mentions for nudge in nudges(bot, "R-1")] == [{SUPPORT, CHO}]
 

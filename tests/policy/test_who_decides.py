@@ -10,7 +10,7 @@ VISITOR = Person("U0VISITOR", "Visitor", team_id="T0PARTNER")
 
 
 def lookups(bot):
-    return sum(call.method == "usergroups.users.list" for call in bot.slack.calls)
+    return sum(call.method == "usergroups.list" for call in bot.slack.calls)
 
 
 @pytest.mark.parametrize("route", ROUTES)
@@ -95,7 +95,7 @@ def test_a_run_of_clicks_stays_within_slacks_twenty_lookups_a_minute(serve):
 def test_a_click_is_refused_while_the_group_cannot_be_checked(serve, fault):
     bot = serve(approvers=[SUPPORT, CHO], quorum=2, options={"groups": GROUPS})
     refund(bot)
-    bot.slack.fail("usergroups.users.list", times=None, **fault)
+    bot.slack.fail("usergroups.list", times=None, **fault)
     bot.advance_clock("1m")
     for approve in ROUTES.values():
         assert "could not be asked" in approve(bot, "R-1", ANA)

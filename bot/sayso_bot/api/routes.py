@@ -11,9 +11,8 @@ from fastapi.responses import JSONResponse
 from sayso_bot.api import access, models
 from sayso_bot.api.access import case_for, desk_of
 from sayso_bot.api.guards import guarded_router
-from sayso_bot.cases import deciding, public, reading, starting
+from sayso_bot.cases import deciding, naming, public, reading, starting
 from sayso_bot.cases.public import CaseReply
-from sayso_bot.rules import ids
 from sayso_bot.rules.case import Case, Status
 from sayso_bot.rules.errors import Conflict, Invalid, NotAllowed, NotFound
 from sayso_bot.rules.voting import Ballot
@@ -57,7 +56,7 @@ async def list_cases(
         named = await reading.graph_meant(desk, scope, graph)
     except Invalid as mistake:  # no error, since a caller may poll for a graph that is to come
         return JSONResponse(models.CasePage(cases=[], next=None, mistake=mistake.message))
-    person = ids.user_id(requester, "requester") if requester.strip() else None
+    person = await naming.person_id(desk, requester, "requester") if requester.strip() else None
     wanted = listings.Filters(status or None, named, person, before=cursor)
     found = await reading.newest(desk, scope, wanted, limit + 1)
     page = [access.shown(request, case, state) for _, case, state in found[:limit]]

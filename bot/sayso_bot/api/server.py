@@ -18,7 +18,15 @@ from sayso_bot.api.guards import TooLarge, Unauthorised, read_body
 from sayso_bot.api.metrics import Metrics
 from sayso_bot.api.routes import router
 from sayso_bot.cases.desk import Desk
-from sayso_bot.rules.errors import Conflict, Invalid, NotAllowed, NotFound, Refusal, SetupError
+from sayso_bot.rules.errors import (
+    Conflict,
+    Invalid,
+    NotAllowed,
+    NotFound,
+    Refusal,
+    SetupError,
+    SlackUnavailable,
+)
 from sayso_bot.settings import Keys
 from sayso_bot.store.database import Unavailable, is_writable
 
@@ -34,6 +42,7 @@ _STATUS = {
     Conflict: 409,
     TooLarge: 413,
     Invalid: 422,
+    SlackUnavailable: 503,
 }
 
 

@@ -4,16 +4,16 @@ import contextlib
 import logging
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from sayso_bot.cases import announcing, work
+from sayso_bot.cases.directory import Caller as Caller
+from sayso_bot.cases.directory import Directory
 from sayso_bot.clock import Clock
 from sayso_bot.config import GraphConfig
 from sayso_bot.engines.base import Engine
 from sayso_bot.engines.registry import Engines
 from sayso_bot.rules import events
 from sayso_bot.rules.case import Actor, Case
-from sayso_bot.rules.eligibility import Members
 from sayso_bot.rules.errors import Conflict, Refusal, no_such_case
 from sayso_bot.rules.webhooks import Receiver
 from sayso_bot.store import cases, homes
@@ -22,21 +22,6 @@ from sayso_bot.store.database import Connection, Pool, transaction
 log = logging.getLogger(__name__)
 
 _DELIVERY = {"done": "delivered", "failed": "failed", "cancelled": "failed"}
-
-
-@dataclass(frozen=True)
-class Caller:
-    """Who a request says it is from, before their groups are looked up."""
-
-    id: str | None  # None for the application's key
-    route: str
-    team: str | None = None  # their workspace; None where the operator vouches for them by a key
-
-
-class Directory(Protocol):
-    async def identify(self, caller: Caller, groups: Collection[str], *, fresh: bool) -> Actor: ...
-
-    async def members(self, groups: Collection[str]) -> Members: ...
 
 
 @dataclass

@@ -12,11 +12,11 @@ from collections.abc import AsyncIterator, Iterator
 
 from sayso._plain import fingerprint
 from sayso_bot import logs
-from sayso_bot.cases import threads
+from sayso_bot.cases import naming, threads
 from sayso_bot.cases.desk import Desk
 from sayso_bot.engines.server.client import ServerError, Silent
 from sayso_bot.engines.server.engine import ServerEngine, Sight
-from sayso_bot.rules import ids, lifecycle, runs
+from sayso_bot.rules import lifecycle, runs
 from sayso_bot.rules.case import Case, Stop
 from sayso_bot.rules.errors import Conflict, Invalid, SetupError
 from sayso_bot.rules.outcomes import MOVED
@@ -219,6 +219,6 @@ async def _requester(desk: Desk, section: str, sight: Sight) -> str | None:
     named = sight.metadata.get(server.requester_from)
     with contextlib.suppress(Invalid):
         if isinstance(named, str):
-            return ids.user_id(named, "requester")
+            return await naming.person_id(desk, named, "requester")
     log.warning("a thread of %s names no known person in %s", section, server.requester_from)
     return None

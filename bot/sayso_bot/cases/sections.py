@@ -15,7 +15,6 @@ from pydantic import ValidationError
 from sayso_bot.cases import work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.config import GraphConfig
-from sayso_bot.rules.policy import Policy
 from sayso_bot.store import job_tables, sections
 from sayso_bot.store.database import Connection, Unavailable, transaction
 
@@ -81,7 +80,7 @@ def _with_policy(desk: Desk, name: str, stored: GraphConfig) -> GraphConfig:
     if own.in_force == stored.in_force:
         return own
     log.info("a replica that started later has changed the policy of %s; this one follows", name)
-    return own.model_copy(update={key: getattr(stored, key) for key in Policy.model_fields})
+    return own.with_policy(stored)
 
 
 def _readable(stored: Mapping[str, Any]) -> dict[str, GraphConfig]:

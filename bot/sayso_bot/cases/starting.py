@@ -1,12 +1,12 @@
 """Starting a case: on a new thread, as a thread's next turn, or by adopting a paused thread."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sayso._plain import fingerprint
-from sayso_bot.cases import threads, work
+from sayso_bot.cases import naming, threads, work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.engines.base import Engine, Look, Start
 from sayso_bot.rules import forms, ids, lifecycle
@@ -25,6 +25,7 @@ class Request:
     subject: str | None = None
     context: Any = None
     configurable: Mapping[str, Any] | None = None
+    approvers: Sequence[str] | None = None
 
 
 async def start(desk: Desk, request: Request, route: str) -> tuple[Case, bool]:
@@ -32,7 +33,7 @@ async def start(desk: Desk, request: Request, route: str) -> tuple[Case, bool]:
     name = graph_named(desk.startable, request.graph)
     config = desk.sections[name]
     engine = await desk.engines.get(name, config)
-    case = new_case(desk, request, name)
+    case = await new_case(desk, request, name)
     if case.adopted:
         engine.check(None, request.context)
     else:
@@ -115,19 +116,26 @@ def graph_named(names: Collection[str], text: str) -> str:
     raise Invalid(f"There is no graph {text[:100]!r}. The graphs are: {known}.", "unknown_graph")
 
 
-def new_case(desk: Desk, request: Request, graph: str) -> Case:
-    """Check a request, and make its case, which is neither started nor stored yet."""
+async def new_case(desk: Desk, request: Request, graph: str) -> Case:
+    """Check a request, and make its case, which is neither started nor stored yet.
+
+    It may ask Slack about the people whom the request names, so call it outside a transaction.
+    """
+    people = await naming.people_of(
+        desk, desk.sections[graph], request.requester, request.approvers
+    )
     thread = request.thread_id
     forms.check_storable({"thread_id": thread})
     case_id = ids.new_case_id(graph) if request.id is None else ids.case_id(request.id)
-    requester = None if request.requester is None else ids.user_id(request.requester, "requester")
-    asked_for = [graph, request.input, thread, requester, request.context]
+    asked_for = [graph, request.input, thread, people.requester, request.context]
     configurable = _checked_configurable(request.configurable or {})
     if configurable:  # without it, the fingerprint stays the one that stored cases have
         asked_for.append(configurable)
     subject = None if request.subject is None else ids.subject(request.subject)
     if subject:
         asked_for.append(subject)
+    if people.named:
+        asked_for.append(sorted(people.named))
     return Case(
         id=case_id,
         graph=graph,
@@ -141,7 +149,8 @@ def new_case(desk: Desk, request: Request, graph: str) -> Case:
         context=request.context,
         subject=subject,
         configurable=configurable,
-        requester=requester,
+        requester=people.requester,
+        named=people.named,
     )
 
 

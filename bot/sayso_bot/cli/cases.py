@@ -13,7 +13,7 @@ def start(
     graph: Annotated[str, Argument(help="Its name in sayso.toml.")],
     input: Annotated[str | None, Argument(help=_JSON)] = None,
     id: Annotated[str | None, Option(help="With an id, a repeated start is harmless.")] = None,
-    requester: Annotated[str | None, Option(help="Their Slack member id.")] = None,
+    requester: Annotated[str | None, Option(help="Their e-mail address or member id.")] = None,
     context: Annotated[str | None, Option(help=f"The graph's context. {_JSON}")] = None,
     subject: Annotated[
         str | None, Option(help="Whom it is about, such as customer:42, for `sayso erase`.")

@@ -17,9 +17,11 @@ from sayso_bot.config import Config, load_config
 from sayso_bot.engines.hosted.loading import Graphs
 from sayso_bot.rules.durations import counted
 from sayso_bot.rules.errors import SetupError
+from sayso_bot.rules.names import DM
 from sayso_bot.setup.doctor.database import check_database
 from sayso_bot.setup.doctor.finding import Finding
 from sayso_bot.setup.doctor.live import check_live
+from sayso_bot.setup.doctor.people import check_routes
 from sayso_bot.setup.doctor.project import check_graphs, check_settings
 from sayso_bot.setup.doctor.workspace import check_slack
 
@@ -64,7 +66,7 @@ async def _findings(
     except SetupError as error:
         config = Config({}, path.resolve().parent)
         yield Finding("fault", "config", str(error))
-    for finding in check_settings(config):
+    for finding in *check_settings(config), *check_routes(config.graphs, [DM]):
         yield finding
     graphs = Graphs(config.folder)
     stages = {

@@ -1,5 +1,6 @@
 """A case: one piece of work on one graph. Stored, so fields are only ever added."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
@@ -23,6 +24,7 @@ class Actor:
     route: str
     names: frozenset[str] = frozenset()  # their id, their groups and "anyone"; none for an outsider
     unchecked: bool = False  # Slack could not be asked, so `names` may lack some
+    unusable_groups: Mapping[str, str] = field(default_factory=dict)  # each with the reason
 
 
 class Effect(BaseModel):
@@ -92,6 +94,8 @@ class Case(BaseModel):
     requester: str | None = None
     subject: str | None = None  # whom it is about, so that their cases can be erased together
     erased: Depth | None = None
+    # The approvers whom the caller named, each with the entries of `may_name` that allowed it.
+    named: dict[str, list[str]] = Field(default_factory=dict)
     parent: str | None = None
     adopted: bool = False  # its thread was paused already, so it has no input
     joined: bool = False  # its input is the next turn of a thread that the caller named

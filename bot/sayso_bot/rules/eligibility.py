@@ -148,7 +148,10 @@ def _not_listed(actor: Actor) -> Refusal:
         return NotAllowed(message, "unchecked")
     if not actor.names:
         return NotAllowed("Only people in this organisation can decide.", "outsider")
-    return NotAllowed("You are not an approver for this. The card says who is.")
+    unusable = [f" Nobody counts as in {g}: {why}." for g, why in actor.unusable_groups.items()]
+    return NotAllowed(
+        "".join(["You are not an approver for this. The card says who is.", *unusable])
+    )
 
 
 def _stale(cause: str, current: list[Question]) -> Conflict:

@@ -46,6 +46,22 @@ class Outage(Exception):
     """A service that Sayso depends on has failed. That is expected, and no fault of Sayso's."""
 
 
+class UnknownName(Invalid):
+    """An e-mail address, `@group` or `#channel` that means nothing in Slack, or several things."""
+
+    code = "unknown_name"
+
+
+class SlackUnavailable(Refusal):
+    """Slack had to be asked, and did not answer. `retry_after` is how long it said to wait."""
+
+    code = "unavailable"
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
 class NotNow(Exception):
     """A job cannot go on yet, and nothing is wrong with it."""
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from decimal import Decimal, InvalidOperation
 from functools import cached_property
 from typing import Annotated, Any, Self
 
@@ -13,40 +12,25 @@ from pydantic import (
     ConfigDict,
     Field,
     PlainSerializer,
-    StringConstraints,
     model_validator,
 )
 
+from sayso_bot.rules import names
 from sayso_bot.rules.calls import Call
+from sayso_bot.rules.conditions import Condition, Facts
 from sayso_bot.rules.durations import in_seconds, parse_duration
 from sayso_bot.rules.hours import WorkingHours
-from sayso_bot.rules.ids import ANYONE, is_group, is_person, slack_id
+from sayso_bot.rules.ids import ANYONE, is_group, is_person
+from sayso_bot.rules.names import DM
 from sayso_bot.rules.seats import Seats, unfilled
 
-
-def _approver(text: str) -> str:
-    if text.strip().lower() == ANYONE:
-        return ANYONE
-    if found := slack_id(text, "UWS"):
-        return found
-    raise ValueError(
-        f"{text!r} is no Slack id. Use a member id (U…, from the profile's Copy member ID), "
-        'a user group id (S…) or "anyone"'
-    )
+_LISTS_OF_PEOPLE = ("approvers", "escalate_to", "may_name", "may_cover")
 
 
-def _channel(text: str) -> str:
-    if found := slack_id(text, "CG"):
-        return found
-    raise ValueError(
-        f"{text!r} is no channel id. Use the id (C…) at the foot of the channel's details"
-    )
-
-
-def _some(names: tuple[str, ...]) -> tuple[str, ...]:
-    if not names:
+def _some(people: tuple[str, ...]) -> tuple[str, ...]:
+    if not people:
         raise ValueError('nobody is listed. Add Slack ids, or "anyone" for the whole workspace')
-    return names
+    return people
 
 
 def listed(value: object) -> object:
@@ -54,10 +38,11 @@ def listed(value: object) -> object:
 
 
 People = Annotated[
-    tuple[Annotated[str, AfterValidator(_approver)], ...],
+    tuple[Annotated[str, AfterValidator(names.approver)], ...],
     BeforeValidator(listed),
-    AfterValidator(lambda names: tuple(dict.fromkeys(names))),
+    AfterValidator(lambda people: tuple(dict.fromkeys(people))),
 ]
+Channel = Annotated[str, AfterValidator(names.channel)]
 Names = Annotated[tuple[Annotated[str, AfterValidator(str.strip)], ...], BeforeValidator(listed)]
 Duration = Annotated[
     timedelta,
@@ -70,37 +55,6 @@ class Table(BaseModel):
     """A table of sayso.toml."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class Condition(Table):
-    field: Annotated[str, StringConstraints(strip_whitespace=True)] | None = None
-    over: Decimal | None = None
-    tool: Annotated[str, StringConstraints(strip_whitespace=True)] | None = None
-
-    @model_validator(mode="after")
-    def _complete(self) -> Self:
-        given = {self.field, self.tool} - {None}
-        if (self.field is None) != (self.over is None) or not given or "" in given:
-            raise ValueError('write { field = "amount", over = 1000 }, { tool = "name" }, or both')
-        return self
-
-    def covers(self, tool: str | None) -> bool:
-        return not self.tool or self.tool.casefold() == (tool or "").casefold()
-
-    def why(self, tool: str | None, values: Sequence[Mapping[str, Any]]) -> str | None:
-        """Why it matches any of `values`; None if it matches none."""
-        if not self.covers(tool):
-            return None
-        reasons = [f"the tool is {self.tool}"] if self.tool else []
-        if self.field is not None and self.over is not None:
-            amounts = [_amount(each, self.field) for each in values]
-            if any(amount is not None and amount > self.over for amount in amounts):
-                reasons.append(f"{self.field} is over {self.over:,f}")
-            elif None in amounts:  # when in doubt, more people look
-                reasons.append(f"{self.field} is missing or not a number")
-            else:
-                return None
-        return " and ".join(reasons)
 
 
 class Quorum(Table):
@@ -121,9 +75,26 @@ class Rule(Quorum):
     when: Condition
 
 
+class Route(Table):
+    """Sends the questions that match to another channel, other approvers, or both."""
+
+    when: Condition
+    channel: Channel | None = None
+    approvers: Annotated[People, AfterValidator(_some)] | None = None
+
+    @model_validator(mode="after")
+    def _leads_somewhere(self) -> Self:
+        if not (self.channel or self.approvers):
+            raise ValueError("a route changes nothing by itself. Add channel, approvers or both")
+        return self
+
+
 class Policy(Quorum):
-    channel: Annotated[str, AfterValidator(_channel)]
+    channel: Channel
     rules: tuple[Rule, ...] = ()
+    routes: tuple[Route, ...] = ()
+    may_name: People = ()
+    may_cover: People = ()
     self_approval: bool = False
     remind_every: Duration = timedelta(hours=4)
     escalate_after: Duration | None = None
@@ -137,25 +108,73 @@ class Policy(Quorum):
             raise ValueError("escalate_after needs escalate_to. List who is to be told")
         if ANYONE in self.escalate_to:
             raise ValueError('escalate_to cannot be "anyone". List who is to be told')
+        self._check_route("quorum", self.channel, self.approvers)
+        for n, route in enumerate(self.routes, 1):
+            approvers = route.approvers or self.approvers
+            self._check_route(f"routes[{n}]", route.channel or self.channel, approvers)
+        return self
+
+    def _check_route(self, key: str, channel: str, approvers: tuple[str, ...]) -> None:
+        if channel == DM and ANYONE in approvers:
+            raise ValueError('channel = "dm" cannot reach "anyone". List the approvers')
+        own = {key: Seats(approvers, self.quorum)}
+        _check_enough_people(own)
         for tool in dict.fromkeys(rule.when.tool for rule in self.rules):
-            together: dict[str, Quorum] = {"quorum": self}
-            together |= {
-                f"rules[{n}]": rule
+            rules = {
+                f"rules[{n}]": Seats(rule.approvers, rule.quorum)
                 for n, rule in enumerate(self.rules, 1)
                 if rule.when.covers(tool)
             }
+            # Rules on `is`, `in` or `under` often exclude each other, so each is tried alone.
+            apart = [f"rules[{n}]" for n, rule in enumerate(self.rules, 1) if rule.when.is_narrow]
+            together = own | {name: row for name, row in rules.items() if name not in apart}
             _check_enough_people(together)
-        return self
+            for name in apart:
+                _check_enough_people(own | {name: rules[name]} if name in rules else own)
 
     @cached_property
-    def everyone(self) -> frozenset[str]:
-        """Every person and group that has a say in some question of this graph."""
+    def regulars(self) -> frozenset[str]:
+        """The people and groups that have a say in questions which take no route."""
         in_rules = (name for rule in self.rules for name in rule.approvers)
         return frozenset((*self.approvers, *in_rules, *self.escalate_to))
 
     @cached_property
+    def everyone(self) -> frozenset[str]:
+        """Every person and group that config gives a say in some question of this graph."""
+        return self.regulars.union(*(route.approvers or () for route in self.routes))
+
+    @cached_property
     def groups(self) -> frozenset[str]:
-        return frozenset(filter(is_group, self.everyone))
+        return frozenset(filter(is_group, (*self.everyone, *self.may_name, *self.may_cover)))
+
+    @cached_property
+    def channels(self) -> tuple[str, ...]:
+        """Every channel in which this graph's cards can appear."""
+        routed = (route.channel for route in self.routes if route.channel)
+        return tuple(channel for channel in dict.fromkeys((self.channel, *routed)) if channel != DM)
+
+    @property
+    def names_to_look_up(self) -> list[str]:
+        """The e-mail addresses, `@group`s and `#channel`s that stand where ids are needed."""
+        used = {*self.channels, *self.everyone, *self.may_name, *self.may_cover}
+        return sorted(filter(names.is_name, used))
+
+    def with_ids(self, ids: Mapping[str, str]) -> Self:
+        """Replace names by their ids. Raises ValidationError if that leaves too few people."""
+
+        def replaced(table: Mapping[str, Any]) -> dict[str, Any]:
+            new = {k: [ids.get(n, n) for n in table[k]] for k in _LISTS_OF_PEOPLE if k in table}
+            channel = {"channel": ids[table["channel"]]} if table.get("channel") in ids else {}
+            return {**table, **new, **channel}
+
+        tables = {key: list(map(replaced, self.in_force[key])) for key in ("rules", "routes")}
+        return self.with_policy(Policy.model_validate({**replaced(self.in_force), **tables}))
+
+    def with_policy(self, other: "Policy") -> Self:
+        """Take over another's policy. A `model_copy` would keep the old cached properties."""
+        own = {key: getattr(self, key) for key in type(self).model_fields}
+        taken = {key: getattr(other, key) for key in Policy.model_fields}
+        return self.model_construct(self.model_fields_set, **{**own, **taken})
 
     @cached_property
     def in_force(self) -> dict[str, Any]:
@@ -168,9 +187,7 @@ class Policy(Quorum):
         """The graph's quorum, plus that of each rule which matches any of `values` or `calls`."""
         rows = [Seats(self.approvers, self.quorum)]
         for rule in self.rules:
-            when = rule.when
-            of_calls = (when.why(call.tool, [call.arguments]) for call in calls if when.tool)
-            if why := when.why(tool, values) or next(filter(None, of_calls), None):
+            if why := rule.when.why(Facts(tool, values, calls), if_missing=True):
                 rows.append(Seats(rule.approvers, rule.quorum, why))
         return rows
 
@@ -178,24 +195,14 @@ class Policy(Quorum):
         return self.working_hours.next_open(moment) if self.working_hours else moment
 
 
-def _check_enough_people(quorums: Mapping[str, Quorum]) -> None:
+def _check_enough_people(quorums: Mapping[str, Seats]) -> None:
     """For quorums that one question can need together. A group's size is not known here."""
-    counted = {key: q for key, q in quorums.items() if all(map(is_person, q.approvers))}
-    people = {name for quorum in counted.values() for name in quorum.approvers}
-    seats = [Seats(quorum.approvers, quorum.quorum) for quorum in counted.values()]
+    counted = {key: row for key, row in quorums.items() if all(map(is_person, row.approvers))}
+    seats = list(counted.values())
+    people = {name for row in seats for name in row.approvers}
     if unfilled(seats, [[name] for name in people]):
+        need = "together need" if len(seats) > 1 else "needs"
         raise ValueError(
-            f"{', '.join(counted)} together need {sum(row.count for row in seats)} different "
+            f"{', '.join(counted)} {need} {sum(row.count for row in seats)} different "
             "people, and too few are listed. Lower a quorum or add approvers"
         )
-
-
-def _amount(values: Mapping[str, Any], path: str) -> Decimal | None:
-    value: Any = values
-    for name in [path] if path in values else path.split("."):
-        value = value.get(name) if isinstance(value, Mapping) else None
-    try:
-        amount = Decimal(str(value))
-    except InvalidOperation:
-        return None
-    return amount if amount.is_finite() else None

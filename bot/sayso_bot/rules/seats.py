@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 # In a person's names once a question has escalated to them. It fits every seat.
 ESCALATED = "escalated"
+MOST_COPIES = 25  # of one card, by DM, for the members of one group
 
 
 @dataclass(frozen=True)

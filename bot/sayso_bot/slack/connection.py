@@ -17,6 +17,7 @@ from slack_sdk.signature import SignatureVerifier
 
 from sayso_bot.cases import work
 from sayso_bot.cases.desk import Desk
+from sayso_bot.cases.directory import UNKNOWN_TEAM
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.settings import SlackSettings
 from sayso_bot.slack.clicks import Body, Clicks
@@ -27,6 +28,14 @@ from sayso_bot.slack.views import modals
 log = logging.getLogger(__name__)
 _bolt_log = logging.getLogger("slack_bolt.sayso")
 _bolt_log.setLevel(logging.ERROR)  # its warnings quote whole requests
+
+# In seconds. aiohttp drops a socket whose pong takes half of this, and Slack's can take over five.
+_PING_INTERVAL = 16
+_CONNECT_WITHIN = 8
+_SOCKET_MODE_OFF = (
+    "Socket Mode is turned off, so no click reaches Sayso. "
+    "Turn it on under Socket Mode in the app's settings."
+)
 
 
 class _TimedApp(AsyncApp):
@@ -40,18 +49,33 @@ class _TimedApp(AsyncApp):
             self.on_ack(time.perf_counter() - began)
 
 
-async def check_tokens(gateway: Gateway, settings: SlackSettings) -> None:
-    """Raises SetupError for a token that Slack refuses, and SlackFault if Slack does not answer."""
+async def check_tokens(gateway: Gateway, settings: SlackSettings) -> str | None:
+    """Returns what keeps clicks from arriving although the tokens are good, if anything does.
+
+    Raises SetupError for a token that Slack refuses, and SlackFault if Slack does not answer.
+    """
     name, fix = "SLACK_BOT_TOKEN", "Copy it from the app's OAuth & Permissions page"
     try:
         await gateway.workspace(again=True)
         if settings.app_token:
             name, fix = "SLACK_APP_TOKEN", "Make one with connections:write under Basic Information"
-            await gateway.call("apps.connections.open", token=settings.app_token)
+            opened = await gateway.call("apps.connections.open", token=settings.app_token)
+            if "Socket Mode is not turned on" in str(opened.get("response_metadata")):
+                return _SOCKET_MODE_OFF
     except SlackFault as fault:
         if fault.error in {*BAD_TOKEN, "not_allowed_token_type", "missing_scope"}:
             raise SetupError(f"{name}: Slack says {fault.error}. {fix}.") from None
         raise
+    return None
+
+
+async def check_at_start(gateway: Gateway, settings: SlackSettings) -> None:
+    """Slack may be down at the start: the API and the CLI work all the same."""
+    try:
+        if problem := await check_tokens(gateway, settings):
+            log.error(problem)
+    except SlackFault as fault:
+        log.warning("Slack does not answer (%s). Check SLACK_API_URL; retrying.", fault)
 
 
 class SlackConnection:
@@ -83,30 +107,20 @@ class SlackConnection:
     async def healthy(self) -> bool:
         if self._gateway.token_refused or not self._gateway.known_workspace:
             return False
-        return not self._socket or await self._socket.client.is_connected()
-
-    async def check(self) -> None:
-        """Slack may be down at the start: the API and the CLI work all the same."""
-        try:
-            await check_tokens(self._gateway, self._settings)
-        except SlackFault as fault:
-            log.warning("Slack does not answer (%s). Check SLACK_API_URL; retrying.", fault)
+        if not self._settings.app_token:
+            return True
+        return self._socket is not None and await self._socket.client.is_connected()
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        tasks = [asyncio.create_task(self._watch())]
+        tasks = [asyncio.create_task(self._watch_token())]
         if token := self._settings.app_token:
-            self._socket = AsyncSocketModeHandler(
-                self._app, token, web_client=self._gateway.client, ping_interval=2
-            )
-            tasks.append(asyncio.create_task(self._socket.connect_async()))  # type: ignore[no-untyped-call]
+            tasks.append(asyncio.create_task(self._stay_connected(token)))
         try:
             yield
         finally:
             for task in tasks:
                 task.cancel()
-            if self._socket:
-                await self._socket.close_async()  # type: ignore[no-untyped-call]
             await asyncio.gather(*tasks, *self.clicks.after_ack, return_exceptions=True)
 
     async def handle(self, body: bytes, headers: Mapping[str, str]) -> BoltResponse:
@@ -114,6 +128,8 @@ class SlackConnection:
         secret = self._settings.signing_secret
         if self._settings.app_token or not secret:
             return BoltResponse(status=404, body="This Sayso uses Socket Mode.")
+        if b"ssl_check=1" in body.split(b"&"):  # Slack tests the certificate, and may not sign that
+            return BoltResponse(status=200, body="")
         # Checked first, because Bolt parses a body before it checks who sent it.
         with contextlib.suppress(ValueError, TypeError):
             if SignatureVerifier(secret).is_valid_request(body, dict(headers)):
@@ -123,17 +139,44 @@ class SlackConnection:
 
     async def _home_opened(self, event: Body) -> None:
         if event.get("tab") == "home":
-            await self.clicks.guarded(self._desk.enqueue(work.home(event["user"], None)))
+            # The event does not say where the person is from, and outsiders can open Home too.
+            await self.clicks.guarded(self._desk.enqueue(work.home(event["user"], UNKNOWN_TEAM)))
 
-    async def _watch(self) -> None:
+    async def _stay_connected(self, token: str) -> None:
+        """Replace a socket that is lost.
+
+        The SDK would wait a ping interval first, and then retry an expired address for ever.
+        """
+        while True:
+            socket = self._socket = AsyncSocketModeHandler(
+                self._app, token, web_client=self._gateway.client, ping_interval=_PING_INTERVAL
+            )
+            try:
+                async with asyncio.timeout(_CONNECT_WITHIN):
+                    await socket.connect_async()  # type: ignore[no-untyped-call]
+                await _until_lost(socket)
+                log.warning("the socket to Slack was lost; reconnecting")
+            except TimeoutError:
+                log.warning("no socket to Slack could be opened; trying again")
+            finally:
+                await socket.close_async()  # type: ignore[no-untyped-call]
+
+    async def _watch_token(self) -> None:
         while True:
             await asyncio.sleep(2)
-            if self._socket and not await self._socket.client.is_connected():
-                # An address soon expires, and the SDK would try the one that failed for ever.
-                self._socket.client.wss_uri = None
             if self._gateway.token_refused or not self._gateway.known_workspace:
                 with contextlib.suppress(SlackFault):
                     await self._gateway.workspace(again=True)
+
+
+async def _until_lost(socket: AsyncSocketModeHandler) -> None:
+    session = await socket.client.session_id()
+    while True:
+        await asyncio.sleep(1)
+        if not await socket.client.is_connected():
+            return
+        if session != (session := await socket.client.session_id()):
+            log.info("reconnected to Slack")  # it asks for that every few hours
 
 
 async def _authorize(enterprise_id: str | None, team_id: str | None) -> AuthorizeResult:

@@ -32,6 +32,13 @@ CHANNEL_FIXES = {
     "restricted_action": "Let the app post in the channel.",
     "ekm_access_denied": "Ask an administrator to let the app post in the channel.",
 }
+# These pass by themselves, or concern the whole app, so that nothing could be sent in another way.
+_PASSING = {
+    *BAD_TOKEN,
+    *("missing_scope", "ratelimited", "internal_error", "fatal_error", "service_unavailable"),
+    *("request_timeout", "team_added_to_org", "org_login_required", "update_failed"),
+    *("external_channel_migrating", "message_limit_exceeded"),
+}
 
 
 class SlackFault(Outage):
@@ -39,6 +46,19 @@ class SlackFault(Outage):
         super().__init__(f"{method}: {error}")
         self.error, self.retry_after = error, retry_after
         self.details: list[str] = []  # Slack's own account, which may quote what was sent
+
+    @property
+    def lasting(self) -> bool:
+        """Whether Slack itself refused, and would refuse the same call again.
+
+        Slack adds error codes all the time, so every code that is not known to pass counts.
+        """
+        return self.error.isidentifier() and self.error not in _PASSING
+
+    @property
+    def is_an_answer(self) -> bool:
+        """For a look-up: whether Slack has said that there is no such thing, or will not tell."""
+        return self.lasting or self.error == "missing_scope"
 
     @property
     def channel_fix(self) -> str | None:
@@ -61,7 +81,7 @@ class SlackFault(Outage):
 
 @dataclass(frozen=True)
 class Workspace:
-    team: str
+    teams: tuple[str, ...]  # one, unless the app is installed for a whole organisation
     enterprise: str | None
     url: str
     scopes: frozenset[str] | None
@@ -135,8 +155,12 @@ class Gateway:
             found = await self.call("auth.test")
             granted = {k.lower(): v for k, v in found.headers.items()}.get("x-oauth-scopes")
             scopes = None if granted is None else frozenset(map(str.strip, granted.split(",")))
+            teams = [found["team_id"]]
+            if found.get("is_enterprise_install"):  # then `team_id` is the organisation's
+                listed = await self.call("auth.teams.list", limit=1000)
+                teams = [team["id"] for team in listed["teams"]]
             self._workspace = Workspace(
-                found["team_id"], found.get("enterprise_id"), found.get("url") or "", scopes
+                tuple(teams), found.get("enterprise_id"), found.get("url") or "", scopes
             )
         return self._workspace
 

@@ -1,6 +1,6 @@
 """Where cards stand in Slack."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sayso_bot.rules.case import Case
@@ -20,6 +20,10 @@ class Card:
     ts: str | None = None
     drawn: str | None = None  # the fingerprint of what it shows
     trouble: str | None = None  # why it is undelivered
+    sent_to: str | None = None  # the channel as config named it; Slack may answer with another id
+    occasion: str | None = None  # what `told` is about, such as one version of a question
+    told: Sequence[str] = ()  # the people and groups whom it, or a reply to it, has notified
+    relayed: int = 0  # how many of the question's remarks are in its thread
 
 
 @dataclass(frozen=True)
@@ -68,5 +72,6 @@ async def add_stray(conn: Connection, card: Card) -> bool:
 
 
 async def in_channel(conn: Connection, case_ids: Collection[str]) -> dict[tuple[str, str], Card]:
-    sql = "select * from sayso.cards where case_id = any(%s) and recipient = ''"
+    sql = """select case_id, slot, recipient, channel, ts, drawn, trouble from sayso.cards
+        where case_id = any(%s) and recipient = ''"""
     return {(row[0], row[1]): Card(*row) for row in await rows(conn, sql, [list(case_ids)])}

@@ -96,8 +96,9 @@ class Client:
 
     def start(self, graph: str, input: Any = None, *, settle: bool = True, **options: Any) -> Any:
         """Start a case and return it. `options` are the API's, such as id and requester."""
-        if requester := options.get("requester"):
-            self._know(requester)
+        for name in options.get("requester"), *(options.get("approvers") or ()):
+            if name and name[0] not in "@S":  # those are groups
+                self._know(name)
         answer = self.api("POST", "/api/cases", {"graph": graph, "input": plain(input), **options})
         case_id = _checked(answer)["id"]
         self._settled(None, settle)
@@ -158,14 +159,15 @@ class Client:
         self, values: Mapping[str, Any] | None = None, *, user: str, settle: bool = True
     ) -> Response:
         """Fill in this person's open modal, by label, and submit it."""
-        return self._settled(self.run(self.slack.submit(user, values or {})), settle)
+        return self._settled(self.run(self.slack.submit(self._know(user), values or {})), settle)
 
     def command(self, text: str = "", *, user: str, channel: str | None = None) -> Response:
         """Type `/approvals text`."""
         return self.run(self.slack.command(self._know(user), text, channel=channel))
 
     def home(self, user: str) -> View:
-        self.run(self.slack.open_home(self._know(user)))
+        user = self._know(user)
+        self.run(self.slack.open_home(user))
         self.settle()
         view = self.slack.home(user)
         assert view
@@ -197,7 +199,7 @@ class Client:
         """
         if user is not None:
             key = f"key-of-{user}"
-            self._approver_keys[key] = user
+            self._approver_keys[key] = self._know(user) if "@" in user else user
         key = self._keys.application if key is None else key
         return self._session.request(
             method, self.url + path, json=body, headers={"X-API-Key": key or ""}
@@ -215,8 +217,15 @@ class Client:
         return result
 
     def _know(self, user: str) -> str:
-        self.slack.people.setdefault(user, Person(user, user))
-        return user
+        """Add someone to the sandbox, if they are new. Returns their id."""
+        if "@" not in user:
+            return self.slack.people.setdefault(user, Person(user, user)).id
+        email = user.strip().lower()
+        found = [p for p in self.slack.people.values() if (p.email or "").lower() == email]
+        id = found[0].id if found else trial.sample_id(email)
+        person = self.slack.people.get(id, Person(id, email))
+        self.slack.people[id] = replace(person, email=person.email or email)
+        return id
 
 
 async def _started(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:

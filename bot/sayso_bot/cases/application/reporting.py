@@ -114,7 +114,7 @@ def _is_news(thread: LockedThread, said: Report) -> bool:
 async def draft(desk: Desk, section: str, thread_id: str, options: Options) -> Case:
     """Make the case that a pause would open. Raises if its options are not acceptable."""
     request = starting.Request(section, thread_id=thread_id, **options)
-    return starting.new_case(desk, request, section)
+    return await starting.new_case(desk, request, section)
 
 
 async def _open(thread: LockedThread, said: Report, opening: Opening) -> None:

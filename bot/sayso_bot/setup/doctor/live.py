@@ -6,10 +6,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sayso_bot import settings
-from sayso_bot.rules.errors import SetupError
+from sayso_bot.rules.errors import SetupError, UnknownName
+from sayso_bot.rules.names import is_name
 from sayso_bot.setup.doctor.finding import Finding
 from sayso_bot.setup.doctor.samples import Sample, samples
 from sayso_bot.slack.gateway import POST_OPTIONS, Gateway, SlackFault, remarks_in
+from sayso_bot.slack.lookups import Lookups
 
 _MOST_WAITS = 3  # for one call, when Slack's rate limit asks for a wait
 _REPORT = "Real cards of this kind fall back on a simpler layout. Please report this answer."
@@ -23,10 +25,14 @@ async def check_live(channel: str) -> AsyncIterator[Finding]:
         yield Finding("fault", "live", "Nothing was posted, because the tokens are not set.")
         return
     try:
+        if is_name(channel):
+            channel = await Lookups(gateway).id_of(channel.lower())
         own_id = (await gateway.call("auth.test"))["user_id"]
         for sample in samples(own_id, datetime.now(UTC)):
             for finding in await _tried(gateway, channel, sample):
                 yield finding
+    except UnknownName as error:
+        yield Finding("fault", "live", error.message)
     except SlackFault as fault:
         fix = fault.channel_fix or "Mend that, and run this again."
         yield Finding("fault", "live", f"{channel}: Slack says {fault.error}. {fix}")
