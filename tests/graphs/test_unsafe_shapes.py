@@ -5,6 +5,7 @@ import asyncio
 import pytest
 from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
+from langgraph.errors import NodeInterrupt
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
 from langgraph.types import interrupt
@@ -118,7 +119,7 @@ def test_a_question_that_cannot_be_read(run, payload, schema):
     assert_fails(run(dialects.hearing(payload, response_schema=schema)), "cannot be read")
 
 
-def hand_built_agent(*names):
+def hand_built_agent(*names, wrap=lambda node: node):
     """The call that asks first is not the same on each run, as with any I/O before the question."""
     delays = iter([0, 0.05, 0.05, 0])
 
@@ -130,7 +131,7 @@ def hand_built_agent(*names):
 
     calls = [{"name": "pay", "args": {"name": name}, "id": name} for name in names]
     turn = {"messages": [AIMessage("", tool_calls=calls)]}
-    return chain(MessagesState, model=lambda state: turn, tools=ToolNode([pay]))
+    return chain(MessagesState, model=lambda state: turn, tools=wrap(ToolNode([pay])))
 
 
 @pytest.mark.parametrize("nested", [False, True])
@@ -138,6 +139,76 @@ def test_tool_calls_that_share_one_tool_node(run, nested):
     graph = hand_built_agent("a", "b")
     case = run(chain(MessagesState, agent=graph.compile()) if nested else graph, HELLO)
     assert_fails(case, "runs 2 tool calls at once")
+
+
+def in_a_function(node):
+    async def tools(state):
+        return await node.ainvoke(state)
+
+    return tools
+
+
+def made_on_each_run(node):
+    class Tools:
+        async def __call__(self, state):
+            return await ToolNode(list(node.tools_by_name.values())).ainvoke(state)
+
+    return Tools()
+
+
+class Agent:
+    def __init__(self, node):
+        self.node = node
+
+    async def act(self, state):
+        return await self._run_tools(state)
+
+    async def _run_tools(self, state):
+        return await self.node.ainvoke(state)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda node: node.with_config(tags=["sample"]),
+        lambda node: node.with_retry(retry_if_exception_type=(OSError,)).with_config(tags=["a"]),
+        lambda node: node.with_fallbacks([node], exceptions_to_handle=(OSError,)),
+        lambda node: (lambda state: state) | node,
+        lambda node: node.ainvoke,
+        in_a_function,
+        made_on_each_run,
+        lambda node: Agent(node).act,
+    ],
+)
+@pytest.mark.filterwarnings("ignore:The 'config' parameter should be typed")
+def test_however_that_tool_node_is_wrapped(run, wrap):
+    assert_fails(run(hand_built_agent("a", "b", wrap=wrap), HELLO), "runs 2 tool calls at once")
+
+
+def test_a_node_may_ask_before_it_runs_several_calls(run):
+    @tool
+    def archive(name: str) -> str:
+        """Archive something."""
+        return do(name)
+
+    node = ToolNode([archive])
+    calls = [{"name": "archive", "args": {"name": name}, "id": name} for name in "ab"]
+
+    def tools(state):
+        return node.invoke(state) if interrupt("Run these calls?") else {}
+
+    turn = {"messages": [AIMessage("", tool_calls=calls)]}
+    case = run(chain(MessagesState, model=lambda state: turn, tools=tools), HELLO)
+    case.press("Approve")
+    assert (case["status"], sorted(case.done)) == ("done", ["a", "b"])
+
+
+@pytest.mark.filterwarnings("ignore:NodeInterrupt is deprecated")
+def test_a_node_interrupt_fails_with_the_true_reason(run):
+    def check(state):
+        raise NodeInterrupt("Too much")
+
+    assert_fails(run(chain(check=check)), "raises NodeInterrupt")
 
 
 def test_a_lone_call_in_a_tool_node_is_safe(run):

@@ -15,9 +15,13 @@ def that_asked(readings: Sequence[Reading], payload: Any) -> list[Reading]:
     """Narrow a node's `interrupt()` calls to those that can have made this payload."""
     if len(readings) < 2:
         return list(readings)
+    return fitting(readings, payload) or list(readings)
+
+
+def fitting(readings: Sequence[Reading], payload: Any) -> list[Reading]:
+    """The calls whose fixed text is all in this payload. There may be none."""
     text = "\n".join(_texts(plain(payload)))
-    fitting = [r for r in readings if all(fixed in text for fixed in r.payload_texts)]
-    return fitting or list(readings)
+    return [r for r in readings if all(fixed in text for fixed in r.payload_texts)]
 
 
 def rules_out_booleans(reading: Reading, *, assume_booleans: bool) -> bool:

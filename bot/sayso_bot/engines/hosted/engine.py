@@ -106,7 +106,9 @@ async def look_at(loaded: LoadedGraph, tables: GraphTables, thread_id: str) -> L
     """Say where a thread stands, without waiting for the loop that graphs run on."""
     saver = GuardedSaver(Fence(tables, None), loaded.serde, thread_id)
     try:
-        position = await look(loaded.shape.copy({"checkpointer": saver}), saver, loaded.config)
+        position = await look(
+            loaded.shape.copy({"checkpointer": saver}), saver, loaded.config, loaded.sources
+        )
     except BlockedType as error:
         return Look(exists=True, obstacle=str(error))
     coming = [paused.node for paused in position.pauses] + position.runnable

@@ -12,6 +12,7 @@ from sayso_bot.engines.base import Paused
 from sayso_bot.engines.hosted import breakpoints, internals
 from sayso_bot.engines.hosted.internals import Graph, Holder
 from sayso_bot.engines.hosted.saver import GuardedSaver, node_is_gone
+from sayso_bot.engines.hosted.sources import Sources
 from sayso_bot.engines.hosted.wrappers import tool_node_in
 from sayso_bot.rules.question import Pause, Task
 
@@ -43,6 +44,7 @@ async def look(
     graph: Graph,
     saver: GuardedSaver,
     config: GraphConfig,
+    sources: Sources,
     answered: Collection[str] = (),
     withdrawn: Collection[str] = (),
 ) -> Position:
@@ -57,7 +59,7 @@ async def look(
     if node := internals.missing_node(graph.nodes, graph.channels, position.head):
         position.obstacle = node_is_gone(node)
         return position
-    finder = _Finder(position, graph, saver, answered, withdrawn)
+    finder = _Finder(position, graph, saver, sources, answered, withdrawn)
     for task in state.tasks:
         await finder.visit(task)
     if state.tasks and not state.next:  # every task has finished, and the step was not saved
@@ -76,6 +78,7 @@ class _Finder:
     position: Position
     graph: Graph
     saver: GuardedSaver
+    sources: Sources
     answered: Collection[str]
     withdrawn: Collection[str]
     _holders: list[Holder] | None = None
@@ -133,8 +136,7 @@ class _Finder:
             )
         if number != answers:
             return None
-        saver, code = self.saver, tool_node_in(_code_of(self.graph, node))
-        if (calls := await internals.calls_sharing(saver, saver.thread_id, tasks[0], code)) > 1:
+        if (calls := await self._calls_that_may_ask(node, tasks[0], asked)) > 1:
             self.position.obstacle = (
                 f"Node {node} runs {calls} tool calls at once, and whichever of them asks first "
                 "would get the answer. Send each call to the node by itself, as create_agent "
@@ -145,6 +147,13 @@ class _Finder:
         beside = _code_of(self.graph, "/".join([*node.split("/")[:-1], "tools"]))
         tools = getattr(tool_node_in(beside), "tools_by_name", {})
         return Paused(pause, node, asked.value, schema, tools)
+
+    async def _calls_that_may_ask(self, node: str, task: Task, asked: Interrupt) -> int:
+        """Count the tool calls that run side by side in this task, if one of them is the asker."""
+        tools = tool_node_in(_code_of(self.graph, node)) or self.sources.tool_node_of(node)
+        if tools is None or self.sources.asks_outside_its_tools(node, asked.value):
+            return 0
+        return await internals.calls_sharing(self.saver, self.saver.thread_id, task, tools)
 
     def _is_failed_attempt(self, other: Holder, asking: Holder) -> bool:
         """A caller's retry starts a subgraph afresh, but a resume goes back to the first attempt.

@@ -242,7 +242,7 @@ class ThreadRun:
         void = {key for key, fate in self.fates.items() if isinstance(fate, Void)}
         answered = (thread.answered - void) | self._taken
         self.position = await look(
-            self._graph, self._saver, self._loaded.config, answered, thread.withdrawn
+            self._graph, self._saver, self._loaded.config, self.sources, answered, thread.withdrawn
         )
         if self.position.head and not self._invoked:
             self._first_head = self._first_head or self.position.head.checkpoint["id"]

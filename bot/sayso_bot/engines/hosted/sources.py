@@ -16,6 +16,7 @@ from langgraph.pregel import Pregel
 from sayso_bot.engines.hosted import internals
 from sayso_bot.engines.hosted.internals import Graph
 from sayso_bot.engines.hosted.wrappers import parts_of
+from sayso_bot.rules import holds
 from sayso_bot.rules.readings import Reading, Survey
 from sayso_bot.setup import reader
 
@@ -31,6 +32,7 @@ class Sources:
         self._graph, self._folder = graph, folder
         self._found = Survey()
         self._read_already: set[str] = set()
+        self._tool_nodes: dict[tuple[str, ...], ToolNode] = {}  # by the path of the calling node
 
     def survey(self) -> Survey:
         for name in self._graph.nodes:
@@ -41,6 +43,16 @@ class Sources:
         """The `interrupt()` calls of the node "parent/child", with those of its tools."""
         self._read_node(node.partition("/")[0])
         return [reading for reading in self._found.readings if reading.node == node]
+
+    def tool_node_of(self, node: str) -> ToolNode | None:
+        """The ToolNode that the node "parent/child" is, or that its code calls or builds."""
+        self._read_node(node.partition("/")[0])
+        return self._tool_nodes.get(tuple(node.split("/")))
+
+    def asks_outside_its_tools(self, node: str, payload: Any) -> bool:
+        """Whether this payload can only have come from the node's own `interrupt()` calls."""
+        asking = holds.fitting(self.readings_in(node), payload)
+        return bool(asking) and all(reading.tool is None for reading in asking)
 
     def _read_node(self, name: str) -> None:
         if name in self._read_already or name not in self._graph.nodes:
@@ -66,6 +78,7 @@ class Sources:
                 for name in part.nodes:
                     self._visit_node(part, name, place)
             elif isinstance(part, ToolNode):
+                self._tool_nodes[place.path] = part
                 for tool in part.tools_by_name.values():
                     self._visit(tool, place, around)
             elif isinstance(part, BaseTool):
@@ -83,6 +96,8 @@ class Sources:
             if placed not in self._found.readings:
                 self._found.readings.append(placed)
         for mentioned in found.mentioned:
+            if mentioned is ToolNode:  # it is built on each run, so an empty one stands for it
+                self._tool_nodes.setdefault(place.path, ToolNode([]))
             for each in mentioned if type(mentioned) in (list, tuple) else [mentioned]:
                 if any(isinstance(p, Pregel | ToolNode | BaseTool) for p in parts_of(each)):
                     self._visit(each, place, around)
