@@ -386,7 +386,7 @@ def dict_for_the_next_node(state):
     return {"review": interrupt("Buy?")}
 
 
-@sample("answers", **says("approve", "reject"), reply=True)
+@sample("answers", **says("approve", "reject"))
 def word_or_feedback(state):
     answer = interrupt("Approve the draft, or say what to change")
     if answer == "approve":

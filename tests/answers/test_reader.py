@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from langchain_core.messages import AIMessage
 from langgraph.types import interrupt
 
 from sayso_bot.engines.hosted.sources import Sources
@@ -89,6 +90,76 @@ def unwrapped_if_need_be(state):
 )
 def test_an_unknown_use_is_no_evidence(function):
     assert (reading(function).wants, reading(function).misreads_booleans) == ("unknown", False)
+
+
+def flag_in_a_message(state):
+    ok = interrupt("Send the mail")
+    if ok:
+        act()
+    return {"messages": [AIMessage(f"Sent: {ok}")]}
+
+
+def flag_for_an_open_question(state):
+    approved = interrupt("Your refund needs a sign-off")
+    if approved:
+        act()
+    return {"reply": approved}
+
+
+def flag_named_like_text(state):
+    user_input = interrupt("Send it?")
+    if user_input:
+        act()
+    return {"reply": user_input}
+
+
+def flag_as_a_number(state):
+    if int(interrupt("Send it?")):
+        act()
+
+
+@pytest.mark.parametrize(
+    "function",
+    [flag_in_a_message, flag_for_an_open_question, flag_named_like_text, flag_as_a_number],
+)
+def test_a_hint_of_text_does_not_hold_a_node_that_works_with_booleans(function):
+    assert (reading(function).misreads_booleans, reading(function).settings) == (False, {})
+
+
+def empty_is_the_yes(state):
+    if said := interrupt("Any changes?"):
+        return {"reply": said}
+    return act()
+
+
+def any_answer_is_a_yes(state):
+    if interrupt("Send it?") is not None:
+        act()
+
+
+def feedback_or_nothing(state):
+    feedback = interrupt("Any changes?")
+    if feedback:
+        act()
+    return {"reply": feedback}
+
+
+def code_named_like_a_flag(state):
+    if confirmation_code := interrupt("Enter the code"):
+        use(confirmation_code)
+
+
+@pytest.mark.parametrize(
+    ("function", "wants"),
+    [
+        (empty_is_the_yes, "unknown"),
+        (any_answer_is_a_yes, "not booleans"),
+        (feedback_or_nothing, "text"),
+        (code_named_like_a_flag, "text"),
+    ],
+)
+def test_booleans_are_not_called_safe_where_false_may_be_no_refusal(function, wants):
+    assert reading(function).wants == wants
 
 
 def test_it_runs_nothing():

@@ -8,14 +8,16 @@ import pytest
 
 from sayso_bot.setup import scaffold
 from sayso_bot.testing import Client
-from tests.answers import blind_nodes, nodes
+from tests.answers import blind_nodes, more_blind_nodes, nodes
 from tests.graphs.samples import done
 from tests.support import ANA, CHANNEL, reference
 
 pytestmark = pytest.mark.faults
 
 OWN = nodes.NODES
-BLIND = {f"blind_{node.name}": node for node in blind_nodes.NODES}
+FIRST_BLIND = {f"blind_{node.name}": node for node in blind_nodes.NODES}
+MORE_BLIND = {f"blind_{node.name}": node for node in more_blind_nodes.NODES}
+BLIND = {**FIRST_BLIND, **MORE_BLIND}
 ALL = {**OWN, **BLIND}
 RIGHT, HELD, FAILS, WRONG = "right", "held", "fails", "silently wrong"
 
@@ -44,6 +46,14 @@ def acted(name, case):
     return node.acted(case["values"]) if name in BLIND else done(case) == [node.reply or "acted"]
 
 
+def heard_the_reply(name, case):
+    """Whether a node that wants text or a choice acted on the very one that it was given."""
+    reply = BLIND[name].reply if name in BLIND else None
+    return reply is None or "-".join(reply.lower().split()) in "-".join(
+        " ".join(case["values"]["done"]).lower().split()
+    )
+
+
 def verdict(bot, name):
     """Judge a node by its case that was given a yes, and by the one that was rejected."""
     yes, no = bot.case(f"{name}.yes"), bot.case(f"{name}.no")
@@ -53,7 +63,8 @@ def verdict(bot, name):
         return WRONG
     if first["needs_setup"]:
         return HELD
-    if yes["status"] == "done" and (took_a_boolean_for_text or not acted(name, yes)):
+    did_as_told = acted(name, yes) and heard_the_reply(name, yes)
+    if yes["status"] == "done" and (took_a_boolean_for_text or not did_as_told):
         return WRONG
     return RIGHT if yes["status"] == "done" and no["status"] in ("done", "cancelled") else FAILS
 
@@ -61,6 +72,12 @@ def verdict(bot, name):
 def press(bot, case_id, label, values=None):
     if bot.click(bot.card(case_id), label, user=ANA, settle=False).modal:
         assert not bot.submit(values, user=ANA, settle=False).errors
+
+
+def _typed_yes(node):
+    """What a person types or picks for a yes, where a node has been given Reply for Approve."""
+    yes = getattr(node, "yes", None)
+    return yes if isinstance(yes, str) else "Go ahead"
 
 
 def measure(title, config, database):
@@ -76,13 +93,14 @@ def measure(title, config, database):
                 press(bot, f"{name}.yes", "Approve")
             elif "reply" in question["actions"]:
                 field = "Choice" if question["form"] else "Reply"
-                press(bot, f"{name}.yes", "Reply", {field: node.reply or "Go ahead"})
+                press(bot, f"{name}.yes", "Reply", {field: node.reply or _typed_yes(node)})
             press(bot, f"{name}.no", "Reject")
         bot.settle()
         verdicts = {name: verdict(bot, name) for name in ALL}
     assert bot.slack.violations == []
-    for part, names in ("own", OWN), ("blind", BLIND):
+    for part, names in ("own", OWN), ("blind", FIRST_BLIND), ("more blind", MORE_BLIND):
         print(f"\n{title}, {len(names)} {part} nodes:", dict(Counter(map(verdicts.get, names))))
+    print({name: found for name, found in verdicts.items() if found in (WRONG, FAILS)})
     return verdicts
 
 
@@ -92,7 +110,6 @@ def those(verdicts, *kinds):
 
 def test_with_no_config_few_are_silently_wrong(sayso_database):
     verdicts = measure("No config", {"graphs": bare()}, sayso_database)
-    print(those(verdicts, WRONG), those(verdicts, FAILS))
     assert len(those(verdicts, WRONG)) <= 0.05 * len(ALL)
     booleans = [name for name, node in OWN.items() if node.wants in ("booleans", "nothing")]
     booleans += [name for name, node in BLIND.items() if node.expects in ("bool", "nothing")]
@@ -101,7 +118,7 @@ def test_with_no_config_few_are_silently_wrong(sayso_database):
 
 def test_after_init_none_is_silently_wrong_and_most_are_right(sayso_database, tmp_path):
     verdicts = measure("After init", after_init(tmp_path), sayso_database)
-    print(those(verdicts, HELD), those(verdicts, FAILS))
+    print("Held:", those(verdicts, HELD))
     assert those(verdicts, WRONG) == []
     assert len(those(verdicts, RIGHT)) >= 0.7 * len(ALL)
 

@@ -40,6 +40,9 @@ def ask(paused: Paused, config: GraphConfig, case: Case, root_state: Any) -> Ask
         prompt.stop_on_reject |= bool(settings.stop_on_reject)
         if prompt.dialect == PLAIN:
             _heed_source(prompt, paused, settings, config, case)
+        elif len(prompts) == 1 and _would_fail_on_its_format(prompt, paused):
+            prompt.actions = ["reject"]
+            holds.hold(prompt, _fix(paused.readings, config, case))
         _show_state(prompt, settings, state)
     pause = paused.pause.model_copy(update={"fingerprint": _fingerprint(paused, raised)})
     return Asked(pause, paused.node, prompts)
@@ -146,14 +149,25 @@ def _heed_source(
     """Hold a question that True and False may not answer, and stop a node that would not listen."""
     readings = _readings(paused)
     prompt.stop_on_reject |= _ignores_a_no(readings, settings)
-    if not _lacks_answers(readings, settings, config):
-        return
-    entry = entries_of(case.section, readings)[0]
-    if case.graph == case.section:
-        holds.hold(prompt, entry.toml(has_table=entry.name in getattr(config, entry.kind)))
-    else:
+    if _lacks_answers(readings, settings, config):
+        holds.hold(prompt, _fix(readings, config, case))
+
+
+def _would_fail_on_its_format(prompt: Prompt, paused: Paused) -> bool:
+    """As a node does that raises a lone Agent Inbox request, and wants no list back."""
+    asking = holds.fitting(paused.readings, paused.value)
+    return bool(asking) and all(prompt.dialect in reading.fails_on for reading in asking)
+
+
+def _fix(readings: Sequence[Reading], config: GraphConfig, case: Case) -> str:
+    """Say what sayso.toml needs, in text that can be appended to it."""
+    if case.graph != case.section:
         fix = f'Give this follow-up a section with graph = "{case.graph}", and answers in that:'
-        holds.hold(prompt, f"{comment(fix)}\n{comment(readings[0].summary)}\n")
+        return f"{comment(fix)}\n{comment(readings[0].summary)}\n"
+    entry = entries_of(case.section, readings)[0]
+    if config.place != "hosted":
+        return entry.toml_for_elsewhere()
+    return entry.toml(has_table=entry.name in getattr(config, entry.kind))
 
 
 def _readings(paused: Paused) -> Sequence[Reading]:

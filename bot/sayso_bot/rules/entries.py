@@ -55,6 +55,16 @@ class Entry:
             lines += ["Fill in one of these, and take the # off it and the table:", f"[{self.key}]"]
         return "\n".join([*map(comment, [*lines, *(known or _TO_FILL_IN)]), ""])
 
+    def toml_for_elsewhere(self) -> str:
+        """What to fill in for a graph that runs elsewhere, whose source Sayso does not have."""
+        whole = f"graphs.{toml_key(self.graph)}"
+        lines = (
+            "This graph runs elsewhere, so Sayso cannot read what its interrupt() takes.",
+            f"Put one of these in [{self.key}], or in [{whole}] for all its plain interrupts:",
+            *_TO_FILL_IN,
+        )
+        return "\n".join([*map(comment, lines), ""])
+
 
 def entries_of(graph: str, readings: Iterable[Reading]) -> list[Entry]:
     """Group readings by the table that would govern them: their tool's, or else their node's."""

@@ -42,6 +42,7 @@ class Reading:
     words: Sequence[str] = ()  # those that the answer is compared with
     payload_texts: Sequence[str] = ()  # fixed text in the payload, which tells calls apart
     standard: bool = False  # the payload is in a format that has answers of its own
+    fails_on: Sequence[str] = ()  # the standard formats whose answer the node cannot take
     # Says how the given config contradicts the source, or returns None.
     objection: Callable[[AnswerSettings], str | None] = field(
         default=lambda settings: None, compare=False, repr=False

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from sayso_bot.rules.readings import Line, Reading, Wants
 from sayso_bot.setup.reader import suggesting, terms, words
@@ -13,11 +13,17 @@ from sayso_bot.setup.reader.suggesting import OTHER_TEXT, Suggestion
 from sayso_bot.setup.reader.trials import Trial, try_answer
 from sayso_bot.setup.reader.uses import Notes, Site, Use
 
-# For each standard format: a key that marks its payload, and what its dialect sends for Approve.
-_FORMATS: dict[str, Any] = {
-    "action_request": [{"type": "accept", "args": None}],
-    "action_requests": {"decisions": [{"type": "approve"}]},
-}
+
+class _Format(NamedTuple):
+    dialect: str
+    marker: str  # a key of its payload
+    yes: Any  # what its dialect sends for Approve
+
+
+_FORMATS = (
+    _Format("agent_inbox", "action_request", [{"type": "accept", "args": None}]),
+    _Format("tool_batch", "action_requests", {"decisions": [{"type": "approve"}]}),
+)
 
 
 def judge(site: Site, notes: Notes, state_types: Mapping[str, Any]) -> Reading:
@@ -29,6 +35,7 @@ def judge(site: Site, notes: Notes, state_types: Mapping[str, Any]) -> Reading:
         case.reading(),
         words=[word for found in case.clues.words.values() for word in found],
         payload_texts=case.clues.payload_texts,
+        fails_on=[each.dialect for each in _FORMATS if case.attempt(each.yes).failure],
     )
 
 
@@ -59,7 +66,7 @@ class _Judgement:
             return self._found("answers", None, self._with_reply(approval), misread=misread)
         if menu := suggesting.choice(clues, self.attempt):
             return self._found("answers", None, menu, misread=misread or not clues.flags)
-        if found := self._text():
+        if (misread or not self._guards_an_action()) and (found := self._text()):
             return self._found("text", found[0].line, found[1], misread=True)
         if misread:
             first_look = next(iter(clues.lines.values()), self.site.line)
@@ -87,7 +94,21 @@ class _Judgement:
 
     def _fits_its_format(self) -> bool:
         keys = {key for term in terms.within([self.site.payload]) for key in terms.entries(term)}
-        return any(key in keys and not self.attempt(yes).failure for key, yes in _FORMATS.items())
+        if not keys and not self.clues.payload_texts:  # the payload was built somewhere else
+            keys = self._markers_of_its_answer()
+        return any(each.marker in keys and not self.attempt(each.yes).failure for each in _FORMATS)
+
+    def _markers_of_its_answer(self) -> set[str]:
+        """Tell a format by what the node takes out: `decisions`, or the `type` of a list's item."""
+        if ("decisions",) in self.clues.keys:
+            return {"action_requests"}
+        for term in terms.within(use.term for use in self.uses):
+            if term.op in ("item", "get") and term.args[1].value == "type":
+                owner = term.args[0]
+                is_looped_over = owner.op == "each" and () in self.clues.paths(owner.args[0])
+                if is_looped_over or (0,) in self.clues.paths(owner):
+                    return {"action_request"}
+        return set()
 
     def _misreads_booleans(self, approval: Suggestion | None) -> bool:
         """Only what the source shows counts. A doubt is no reason to hold a question."""
@@ -103,7 +124,8 @@ class _Judgement:
             if is_kept_as_flag and clues.handed_on(true.reached, ()):
                 return False
             looked_for = [w for ws in clues.words.values() for w in ws if w not in words.ASIDES]
-            return bool(looked_for) or (bool(clues.keys) and not clues.handed_on(true.reached, ()))
+            is_lost = bool(clues.keys) or () not in clues.flags  # as by `is not None`
+            return bool(looked_for) or (is_lost and not clues.handed_on(true.reached, ()))
         if approval is None or () in clues.exact_flags:
             return False
         yes = self.attempt(approval.yes).conduct
@@ -122,7 +144,31 @@ class _Judgement:
         if approval:
             return self.attempt(approval.yes).conduct == true.conduct or bool(approval.path)
         looked_for = [word for word in clues.words.get((), []) if word not in words.ASIDES]
-        return not looked_for and not wants_text(clues, true.reached, ())
+        if looked_for:
+            return False
+        # What is used only when it is true may be feedback, and then an empty answer is the yes.
+        doubts = bool(wants_text(clues, true.reached, ())), self._is_used_only_when_true()
+        return not all(doubts) if self._is_named_as_flag() else not any(doubts)
+
+    def _is_used_only_when_true(self) -> bool:
+        when_true, when_false = (
+            self.clues.handed_on(t.reached, ()) for t in (self.true, self.false)
+        )
+        return not set(when_true) <= set(when_false)
+
+    def _guards_an_action(self) -> bool:
+        """Whether True alone leads to a call that has no use for the answer, as a yes would.
+
+        Such a node may well take booleans, even if a name such as `user_input` suggests text.
+        """
+        only_when_true = set(self.true.reached) - set(self.false.reached)
+        names = (use.label for use in self.uses if use.role in ("named", "stored"))
+        return (
+            any(use.role == "passed" for use in only_when_true)
+            and not self._is_used_only_when_true()
+            and not words.is_open_question(self.clues.question)
+            and not any(words.template_for(name) == "$reason" for name in names)
+        )
 
     def _is_named_as_flag(self) -> bool:
         """Whether the answer is kept as a `bool`, or under a name such as `approved`."""

@@ -14,7 +14,8 @@ YES = (
 NO = (
     *("reject", "rejected", "no", "n", "deny", "denied", "decline", "declined", "refuse"),
     *("cancel", "cancelled", "canceled", "abort", "stop", "discard", "ignore", "false"),
-    *("quit", "exit", "nein", "non", "não", "nao", "nee", "nej", "nie", "hayır", "нет", "ні"),
+    *("quit", "exit", "q"),
+    *("nein", "non", "não", "nao", "nee", "nej", "nie", "hayır", "нет", "ні"),
     *("tidak", "لا", "नहीं", "abgelehnt", "ablehnen", "abbrechen", "refuser", "rejeter", "annuler"),
     *("rechazar", "rechazado", "rejeitar", "cancelar", "rifiuta", "отклонить", "отмена"),
     *("否", "不", "拒绝", "拒絕", "取消", "不同意", "いいえ", "却下", "拒否"),
