@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import itertools
 import os
 import platform
 from statistics import median, quantiles
@@ -14,6 +15,7 @@ from bench.sides import AT_ONCE, Side, Timings, side
 from sayso_bot.postgres import Cluster, throwaway_cluster
 
 _WARM_UP = 100
+_WATCHED = 100  # seconds
 
 
 def row(name: str, *cells: str) -> None:
@@ -39,7 +41,7 @@ async def waiting(cluster: Cluster, options: argparse.Namespace) -> None:
     row("", "runs", "connections", "MB")
     for label, graph in ("async nodes", "bench"), ("sync nodes", "sync"):
         async with side("sayso", cluster) as sayso:
-            runs, connections, resident = await crowd(sayso, graph, 1000, thinks=30)
+            runs, connections, resident = await crowd(sayso, graph, 1000, thinks=40)
         row(label, str(runs), str(connections), f"{resident:.0f}")
 
 
@@ -70,6 +72,23 @@ async def speed(cluster: Cluster, options: argparse.Namespace) -> None:
     for method, goal in ("chat.postMessage", "1"), ("chat.update", "≤ 2"):
         each = (f"{bot.slack.calls[method] / total:.2f}" for bot in (direct, sayso))
         row(f"{method} a case", *each, "", goal)
+
+
+async def burst(cluster: Cluster, options: argparse.Namespace) -> None:
+    async with side("sayso", cluster) as sayso:
+        sayso.slack.limits_posts = True
+        requested = []
+        for _ in range(500):
+            requested.append(await sayso.request_case())
+            await asyncio.sleep(0.05)  # so that the graphs ask in this order too
+        before = len(sayso.slack.posted)
+        await asyncio.sleep(_WATCHED)
+        posted = [requested.index(case_id) for case_id in sayso.slack.posted[before:]]
+    overtaken = sum(later < earlier for earlier, later in itertools.pairwise(posted))
+    print(f"\n500 cards at Slack's one post a second, watched for {_WATCHED} s")
+    row("", "Sayso", "goal")
+    row("cards a second", f"{len(posted) / _WATCHED:.2f}", "≥ 0.9")
+    row("cards that came after a younger one", str(overtaken), "0")
 
 
 async def backlog(cluster: Cluster, options: argparse.Namespace) -> None:
@@ -106,7 +125,8 @@ async def large(cluster: Cluster, options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (agents, waiting, speed, backlog, memory, large)}
+    in_order = agents, waiting, speed, burst, backlog, memory, large
+    parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--cases", type=int, default=600, help="in each round")

@@ -38,7 +38,7 @@ async def steady(bot: Side) -> tuple[float, float]:
 
 async def crowd(bot: Side, graph: str, size: int, thinks: float) -> tuple[int, int, float]:
     """Have this many runs wait at once. Returns the most runs, connections and MB seen."""
-    starting = asyncio.gather(*(_start_after(bot, graph, n / 100, thinks) for n in range(size)))
+    starting = asyncio.gather(*(_start_after(bot, graph, n / 40, thinks) for n in range(size)))
     runs, connections, resident = 0, 0, 0.0
     while not starting.done():
         runs = max(runs, await _runs(bot))

@@ -48,14 +48,17 @@ class Side:
 
     async def start_case(self, graph: str = "bench", **more_input: float) -> str:
         """Start a case, and return its id once its card is up."""
+        case_id = await self.request_case(graph, **more_input)
+        await self.slack.cases[case_id].card
+        return case_id
+
+    async def request_case(self, graph: str = "bench", **more_input: float) -> str:
         case_id = f"B-{next(_numbers)}"
-        case = self.slack.cases[case_id] = Watched()
+        self.slack.cases[case_id] = Watched()
         data = {"order": case_id, "amount": 500_000, **more_input}
         body = {"graph": graph, "id": case_id, "input": data}
         async with self.http.post(f"{self.url}/api/cases", json=body, raise_for_status=True):
-            pass
-        await case.card
-        return case_id
+            return case_id
 
     async def finish_case(self, case_id: str, timings: Timings) -> None:
         case, clicked = self.slack.cases[case_id], time.perf_counter()

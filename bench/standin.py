@@ -11,6 +11,7 @@ from typing import Any
 from aiohttp import web
 
 APPROVER, CHANNEL, TEAM = "U0BENCH", "C0BENCH", "T0BENCH"
+_BURST = 3  # posts
 
 
 def _future() -> "asyncio.Future[Any]":
@@ -30,6 +31,9 @@ class StandIn(asyncio.DatagramProtocol):
     def __init__(self) -> None:
         self.cases: dict[str, Watched] = {}
         self.calls: Counter[str] = Counter()
+        self.limits_posts = False  # to one a second, after a short burst
+        self.posted: list[str] = []  # the cases whose cards were taken under that limit
+        self._next_post = 0.0
         self._by_ts: dict[str, Watched] = {}
         self._acks: dict[str, asyncio.Future[Any]] = {}
         self._numbers = itertools.count(1)
@@ -97,12 +101,25 @@ class StandIn(asyncio.DatagramProtocol):
         elif method == "conversations.members":
             answer["members"] = [APPROVER]
         elif method == "chat.postMessage":
+            if self.limits_posts and not self._may_post():
+                refusal = {"ok": False, "error": "ratelimited"}
+                return web.json_response(refusal, status=429, headers={"Retry-After": "1"})
             answer["ts"] = ts = f"1700000000.{next(self._numbers):06}"
             row = next(b for b in json.loads(body)["blocks"] if b["type"] == "actions")
             button = row["elements"][0]
-            case = self._by_ts[ts] = self.cases[button["value"].split()[-1]]
+            case_id = button["value"].split()[-1]
+            case = self._by_ts[ts] = self.cases[case_id]
+            if self.limits_posts:
+                self.posted.append(case_id)
             # As in Slack, nobody can click before the post has been answered.
             asyncio.get_running_loop().call_soon(case.card.set_result, (ts, button))
         elif method == "chat.update" and "Done" in body:
             self._by_ts.pop(json.loads(body)["ts"]).closed.set_result(None)
         return web.json_response(answer)
+
+    def _may_post(self) -> bool:
+        now = time.perf_counter()
+        if now < self._next_post - _BURST:
+            return False
+        self._next_post = max(self._next_post, now) + 1
+        return True
