@@ -87,7 +87,7 @@ def visit(page):
     expect(third).to_contain_text("+ Title: How plants eat")
     third.get_by_role("button", name="Approve").click()
     page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
-    expect(third).to_contain_text("is done")
+    expect(third).to_contain_text("The lesson was delivered")
 
     page.get_by_role("button", name="chat").click()
     for case_id, amount in ("chat-58", "48.00"), ("chat-58.2", "12.50"):

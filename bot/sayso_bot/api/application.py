@@ -1,6 +1,7 @@
 """The routes for an application that runs its own graph."""
 
 import asyncio
+import contextlib
 import secrets
 import time
 from collections.abc import Awaitable, Callable
@@ -20,7 +21,7 @@ from sayso_bot.cases.public import CaseReply
 from sayso_bot.engines.app.reports import ClaimOutcome, Interrupt, Report
 from sayso_bot.rules import forms, thread_holds
 from sayso_bot.rules.case import Case
-from sayso_bot.rules.errors import Invalid
+from sayso_bot.rules.errors import Invalid, SlackUnavailable
 
 T = TypeVar("T")
 _TOKEN = r"^[\w.-]{1,100}$"
@@ -108,7 +109,9 @@ async def hold(request: Request, graph: str, thread_id: ThreadId, body: HoldRequ
     """Hold a thread for a turn, or renew the hold. No answer of a held thread can be claimed."""
     desk, section = desk_of(request), _section(request, graph, thread_id)
     hold_id = body.id or secrets.token_hex(16)
-    await reporting.draft(desk, section, thread_id, body.options())  # refuses them in good time
+    # Bad options are refused before the turn runs. A hold must not depend on Slack, though.
+    with contextlib.suppress(SlackUnavailable):
+        await reporting.draft(desk, section, thread_id, body.options())
     granted = await _within(
         request, body.wait, lambda: turns.hold(desk, section, thread_id, hold_id, body.options())
     )

@@ -15,6 +15,7 @@ from sayso._app.position import Position, look
 log = logging.getLogger("sayso")
 
 BUSY = "thread_held"  # the code with which Sayso refuses a hold that another has
+_NOT_NAMEABLE = "not_nameable"  # and the one for approvers whom a turn may not name
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Session:
         except Refused as refusal:
             if refusal.code == BUSY:
                 return False
-            if refusal.status != 422:
+            if refusal.status != 422 and refusal.code != _NOT_NAMEABLE:
                 raise
             # It is too late to tell the turn. People must see its pause all the same.
             log.error("Sayso refuses the options of a turn on thread %s. %s", thread_id, refusal)

@@ -11,6 +11,7 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Command, interrupt
 
 import sayso
+from sayso_bot.sandbox import Person
 from tests.engines import sample
 from tests.engines.app.driver import at, in_app, let_holds_lapse
 from tests.faults import shapes
@@ -191,6 +192,16 @@ def test_turns_go_on_while_sayso_is_down_and_are_reported_even_if_their_process_
     app.bot.connect("g", app.graph)
     eventually(lambda: app.status("dies") == "waiting")
     assert {app.bot.case(id)["requester"] for id in ("lives", "dies")} == {DANA}
+
+
+def test_a_turn_holds_its_thread_while_slack_cannot_look_its_requester_up(app):
+    app.bot.slack.people[DANA] = Person(DANA, "Dana", email="dana@example.com")
+    app.bot.slack.fail("users.lookupByEmail", status=503, times=2)  # the hold, and the report
+    with app.approvals.turn(at("t"), requester="dana@example.com"):
+        assert app.bot.api("POST", "/api/graphs/g/threads/t/hold", {}).status_code == 409
+        app.graph.invoke(FIVE, at("t"))
+    eventually(lambda: app.status("t") == "waiting")
+    assert app.bot.case("t")["requester"] == DANA
 
 
 def test_a_pause_is_found_if_the_application_dies_before_its_report(app, sayso_database):
