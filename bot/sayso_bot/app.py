@@ -36,6 +36,7 @@ from sayso_bot.slack.directory import SlackDirectory
 from sayso_bot.slack.drawing import Painter
 from sayso_bot.slack.gateway import Gateway
 from sayso_bot.slack.homes import Homes
+from sayso_bot.slack.identifying import Identifier
 from sayso_bot.slack.messenger import Messenger
 from sayso_bot.slack.wiping import Wiper
 from sayso_bot.store import database, graph_schema, migrate
@@ -152,6 +153,7 @@ async def running(
             homes.home,
             homes.follow_homes,
             sender.webhook,
+            Identifier(desk, gateway).identify,
             Wiper(desk, gateway, homes).wipe,
         )
         retain = Retention(desk, postgres).retain

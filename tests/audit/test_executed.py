@@ -61,5 +61,7 @@ def test_the_export_and_the_cards_agree(serve, sayso, sayso_database, monkeypatc
     for row, amounts in zip(rows, wanted, strict=True):
         effects = [{"name": f"pay {amount}", "result": amount} for amount in amounts]
         assert row["executed"] == (effects or "not reported")
+        [question] = [q for q in case["questions"] if q["version"] == row["version"]]
+        assert row["used"] == question["used"] == (shape != "unused" or bool(amounts))
         card = bot.card(case.id, row["version"]).text
         assert [n for n in (100, 900) if f"Done: pay {n}" in card] == amounts

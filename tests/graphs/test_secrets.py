@@ -53,6 +53,14 @@ def shows_its_input(state):
     return {"answer": interrupt(state)}
 
 
+def asks(state):
+    sayso.ask("Go on?", {})
+
+
+def repeats_the_state(state):
+    return {"log": [f"charged {state['token']}"]}
+
+
 billing = chain(Billing, load=lambda state: {"token": SECRET}, charge=declined).compile()
 PLACES = {
     "subgraph": (chain(billing=billing), {"amount": 5}),
@@ -62,6 +70,11 @@ PLACES = {
     "path": (chain(dict, show=shows_its_input), {"orders": [{"card": {"number": SECRET}}]}),
 }
 GRAPHS = {name: (g, {"redact": ["token", "card.number"]}) for name, (g, _) in PLACES.items()}
+charging = chain(Billing, load=lambda state: {"token": SECRET}, charge=repeats_the_state).compile()
+GRAPHS["later"] = (
+    chain(charging=charging, confirm=asks),
+    {"redact": ["token"]},
+)
 
 
 @pytest.mark.parametrize("place", PLACES)
@@ -86,3 +99,26 @@ def test_a_mask_hides_no_more_than_it_must(bot):
         "token": "[redacted]",
         "memo": "PIN [redacted]",
     }
+
+
+def test_a_secret_stays_masked_when_its_source_is_out_of_sight(bot):
+    """One is in a subgraph that has ended, and one in the context."""
+    hidden = {"token": "sample-of-the-context"}
+    given = {"amount": 5, "log": [f"for {hidden['token']}"]}
+    case = Case(bot, "later", given, context=hidden, requester=DANA)
+    inspected = bot.command(case.id, user=ANA).text
+    assert "charged [redacted]" in inspected
+    case.press("Reject", {"Reason": f"not with {SECRET}, nor {hidden['token']}"})
+    assert case["questions"][0]["decision"]["reason"] == "not with [redacted], nor [redacted]"
+    shown = [inspected, bot.case(case.id), events(bot, case.id), bot.slack.dms(DANA)[-1].text]
+    assert "sample-" not in json.dumps([*shown, case.card().text])
+
+
+def test_a_credential_in_an_exception_stays_off_the_card(serve):
+    def connect(state):
+        raise RuntimeError("no route to postgresql://shop:sample-password@localhost/shop")
+
+    bot = serve(chain(dict, connect=connect))
+    case = Case(bot, "g")
+    assert "postgresql://[redacted]@" in case.card().text
+    assert "sample-password" not in json.dumps([bot.case(case.id), events(bot, case.id)])

@@ -9,6 +9,7 @@ from fastapi import Request
 
 from sayso_bot.cases import public, reading, starting
 from sayso_bot.cases.desk import Desk
+from sayso_bot.cases.masking import off_the_loop
 from sayso_bot.rules import ids
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.errors import NotAllowed, NotFound, Refusal, no_such_case
@@ -77,9 +78,9 @@ async def case_for(request: Request, typed: str, verb: Verb) -> AsyncIterator[st
         raise
 
 
-def shown(request: Request, case: Case, state: Any) -> public.CaseReply:
+async def shown(request: Request, case: Case, state: Any) -> public.CaseReply:
     """A case in a reply, as far as the key may read it."""
     policy = desk_of(request).policy(case)
     if "read" not in grant_of(request).may:
         return public.outline_json(case, policy)
-    return public.case_json(case, policy, state)
+    return await off_the_loop(policy, public.case_json, case, policy, state)

@@ -204,4 +204,4 @@ async def _within(
 async def _shown(request: Request, case: Case | None) -> CaseReply | None:
     if case is None:
         return None
-    return access.shown(request, case, await reading.state_of(desk_of(request), case))
+    return await access.shown(request, case, await reading.state_of(desk_of(request), case))

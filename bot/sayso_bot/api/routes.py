@@ -35,7 +35,7 @@ async def start(request: Request, body: models.Start) -> JSONResponse:
     graph = access.graph_for(request, body.graph, "start")
     wanted = starting.Request(**{**dict(body), "graph": graph})
     case, new = await starting.start(desk_of(request), wanted, request.state.caller.route)
-    return _json(request, case, None, 201) if new else await _with_state(request, case)
+    return await _json(request, case, None, 201) if new else await _with_state(request, case)
 
 
 @router.get("", response_model=models.CasePage)
@@ -59,7 +59,7 @@ async def list_cases(
     person = await naming.person_id(desk, requester, "requester") if requester.strip() else None
     wanted = listings.Filters(status or None, named, person, before=cursor)
     found = await reading.newest(desk, scope, wanted, limit + 1)
-    page = [access.shown(request, case, state) for _, case, state in found[:limit]]
+    page = [await access.shown(request, case, state) for _, case, state in found[:limit]]
     more = str(found[limit - 1][0]) if len(found) > limit else None
     return JSONResponse(models.CasePage(cases=page, next=more))
 
@@ -73,7 +73,7 @@ async def get_case(
         case, state = await _until(
             request, case_id, wait, lambda c: c.ended or c.status == "failed"
         )
-    return _json(request, case, state)
+    return await _json(request, case, state)
 
 
 @router.get("/{id}/events", response_model=models.Timeline)
@@ -137,7 +137,7 @@ async def _stopped(request: Request, asked: Case) -> JSONResponse:
     case, state = await _until(request, asked.id, _DRAIN_WAIT, lambda c: not c.stop)
     if case.status == "done" and case.epoch == asked.epoch:
         raise Conflict(f"Case {case.id} reached its end before the {asked.stop.kind}.", "ended")
-    return _json(request, case, state, 202 if case.stop else 200)
+    return await _json(request, case, state, 202 if case.stop else 200)
 
 
 async def _until(
@@ -156,8 +156,9 @@ async def _until(
 
 
 async def _with_state(request: Request, case: Case) -> JSONResponse:
-    return _json(request, case, await reading.state_of(desk_of(request), case))
+    await reading.make_whole(desk_of(request), case)
+    return await _json(request, case, await reading.state_of(desk_of(request), case))
 
 
-def _json(request: Request, case: Case, state: Any, status: int = 200) -> JSONResponse:
-    return JSONResponse(access.shown(request, case, state), status)
+async def _json(request: Request, case: Case, state: Any, status: int = 200) -> JSONResponse:
+    return JSONResponse(await access.shown(request, case, state), status)

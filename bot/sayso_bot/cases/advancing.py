@@ -61,7 +61,7 @@ async def advance(desk: Desk, pool: Pool, case_id: str, control: Control) -> Cas
             await leases.release(conn, token)
         return before
     try:
-        outcome = outcome_of(result, before, config)
+        outcome = await outcome_of(result, before, config)
         return await _record(desk, pool, before, token, outcome, postpone)
     except LeaseLost:
         raise
@@ -155,9 +155,12 @@ async def _record(
     """Record a run and free its lease, in one transaction. An outage is waited out."""
     while True:
         try:
-            async with pool.connection() as conn, desk.change(before.id, conn) as case:
+            async with (
+                pool.connection() as conn,
+                desk.change(before.id, conn, whole=outcome.repeats) as case,
+            ):
                 await leases.release(conn, token, for_seconds=postpone)
-                await start_follow_ups(desk, conn, case, outcome.follow_ups)
+                await start_follow_ups(desk, conn, case, outcome)
                 runs.note_attempt(case, before, outcome)
                 runs.record(case, desk.policy(case), outcome, desk.clock.now())
             return case
@@ -167,11 +170,9 @@ async def _record(
         await asyncio.sleep(_RETRY_AFTER)
 
 
-async def start_follow_ups(
-    desk: Desk, conn: Connection, parent: Case, wanted: dict[str, dict[str, Any]]
-) -> None:
+async def start_follow_ups(desk: Desk, conn: Connection, parent: Case, outcome: Outcome) -> None:
     """Open a case for each follow-up that the parent does not have yet."""
-    for key, request in wanted.items():
+    for key, request in outcome.follow_ups.items():
         digest = fingerprint([parent.thread_id, key])
         child_id, graph = f"{parent.id[:180]}.{digest[:8]}", request["graph"]
         if any(entry.id == child_id for entry in parent.follow_ups):
@@ -184,6 +185,7 @@ async def start_follow_ups(
             created_at=desk.clock.now(),
             request=digest,
             input=request["input"],
+            secrets=sorted(outcome.secrets),  # which its input may repeat under another name
             requester=parent.requester,
             parent=parent.id,
             subject=parent.subject,

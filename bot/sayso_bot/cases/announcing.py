@@ -7,6 +7,7 @@ from datetime import datetime
 from pydantic_core import to_json
 
 from sayso_bot.cases import public, work
+from sayso_bot.cases.masking import off_the_loop
 from sayso_bot.rules import events
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.policy import Policy
@@ -33,9 +34,10 @@ async def announce(
         if receiver.wants(case.section, TYPES.get(type(event), ""))
     ]
     if new:
+        await cases.make_whole(conn, case)
         state = case.unsaved.state
         state = await cases.state(conn, case.id) if state is None else state
-        await webhooks.add(conn, new, content_of(case, policy, state))
+        await webhooks.add(conn, new, await off_the_loop(policy, content_of, case, policy, state))
     return _jobs((webhook.receiver, case.id) for webhook in new)
 
 

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from sayso_bot.cases.desk import Caller, Desk
+from sayso_bot.cases.masking import off_the_loop
 from sayso_bot.cases.starting import check_input
 from sayso_bot.rules import eligibility, lifecycle, reminders, voting
 from sayso_bot.rules.case import Case, Stop
@@ -15,7 +16,7 @@ from sayso_bot.store import cases, nudges
 
 async def decide(desk: Desk, case_id: str, caller: Caller, ballot: Ballot) -> Case:
     async with desk.act(case_id, caller, ballot.action) as (case, policy, actor):
-        voting.vote(case, policy, actor, ballot, desk.clock.now())
+        await off_the_loop(policy, voting.vote, case, policy, actor, ballot, desk.clock.now())
     return case
 
 

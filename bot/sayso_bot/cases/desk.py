@@ -3,11 +3,12 @@
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sayso_bot.cases import announcing, work
 from sayso_bot.cases.directory import Caller as Caller
 from sayso_bot.cases.directory import Directory
+from sayso_bot.cases.identifying import Identified
 from sayso_bot.clock import Clock
 from sayso_bot.config import GraphConfig
 from sayso_bot.engines.base import Engine
@@ -39,6 +40,7 @@ class Desk:
     # Hears of each case that has something to run, so that the run need not wait to be found.
     offer: Callable[[Case], None] = lambda case: None
     receivers: Sequence[Receiver] = ()  # of webhooks
+    identified: Identified = field(default_factory=Identified)
 
     @property
     def groups(self) -> frozenset[str]:
@@ -61,14 +63,17 @@ class Desk:
         return await self.directory.identify(caller, self.groups, fresh=False)
 
     @contextlib.asynccontextmanager
-    async def change(self, case_id: str, conn: Connection | None = None) -> AsyncIterator[Case]:
+    async def change(
+        self, case_id: str, conn: Connection | None = None, *, whole: bool = True
+    ) -> AsyncIterator[Case]:
         """Lock a case for the block, then save it with its events and the jobs that they call for.
 
-        All of that is one transaction. With `conn`, it joins one that is open there.
+        All of that is one transaction. With `conn`, it joins one that is open there. Without
+        `whole`, the case's settled questions may be abridged.
         """
         borrowed = contextlib.nullcontext(conn) if conn else self.pool.connection()
         async with borrowed as held, transaction(held):
-            case = await cases.lock(held, case_id)
+            case = await cases.lock(held, case_id, whole=whole)
             if case is None:
                 raise no_such_case(case_id)
             yield case
@@ -97,7 +102,7 @@ class Desk:
             groups = config.groups if config else ()
         actor = await self.directory.identify(caller, groups, fresh=fresh)
         refusal = None
-        async with self.change(case_id) as case:
+        async with self.change(case_id, whole=False) as case:
             try:
                 yield case, self.policy(case), actor
             except Refusal as error:
@@ -125,7 +130,8 @@ class Desk:
         following = work.for_homes(case)
         if following and not await homes.any_open(conn, self.clock.now()):
             following = []
-        await self.queue.add(conn, [*work.after_change(case), *webhooks, *following])
+        naming = self.identified.jobs_for(case)
+        await self.queue.add(conn, [*work.after_change(case), *webhooks, *following, *naming])
         # Last, because adding to the record takes a lock that other cases' changes may need.
         await cases.save(conn, case, self.policy(case))
 

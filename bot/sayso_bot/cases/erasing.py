@@ -124,6 +124,10 @@ async def _plan(conn: Connection, case_id: str, depth: Depth, together: Collecti
     left = [why for thread in threads if (why := _why_left(thread, case, together))]
     if depth == "values" and not case.erased and await tables.first_format_events(conn, case_id):
         left.append("Reminders and DMs that Sayso's first release sent. It kept no list of them.")
+    if depth == "values" and case.summary and case.parent and case.parent not in together:
+        parent = await cases.load(conn, case.parent, whole=False)
+        if parent and not erasure.is_erased(parent, depth):
+            left.append(f"Its summary, which is part of case {parent.id}. Erase that one too.")
     own = [t for t in threads if not t.home and t.last_case == case_id and not case.erased]
     return Plan(case, not erasure.is_erased(case, depth), own, left)
 

@@ -57,7 +57,7 @@ async def _review(desk: Desk, case_id: str) -> bool:
         assert before
         look = await (await desk.engine(before)).look(before.thread_id)
         result = Result(Waits(look.pauses), state=look.state)
-        stand = outcome_of(result, before, desk.policy(before)).stand
+        stand = (await outcome_of(result, before, desk.policy(before))).stand
         fresh = {asked.pause.key: asked for asked in stand.asked} if isinstance(stand, Asks) else {}
         async with desk.change(case_id) as case:
             for question in case.held_questions if case.epoch == before.epoch else ():

@@ -9,6 +9,7 @@ from sayso._host import SUMMARY_KEY
 from sayso._plain import plain
 from sayso_bot import logs
 from sayso_bot.cases import asking, tool_results
+from sayso_bot.cases.masking import off_the_loop
 from sayso_bot.config import GraphConfig
 from sayso_bot.dialects import PLAIN
 from sayso_bot.engines.base import Result, Waits
@@ -34,17 +35,18 @@ log = logging.getLogger(__name__)
 _LONGEST_TEXT = 2000  # characters that are kept of an error, a summary or a tool's result
 
 
-def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
+async def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
     """Turn what any engine reports into what `rules.runs.record` takes."""
+    return await off_the_loop(config, _outcome_of, result, case, config)
+
+
+def _outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
     stand = _with_questions(result, case, config)
     prompts = [p for asked in stand.asked for p in asked.prompts] if isinstance(stand, Asks) else []
     effects = result.effects or _effect_in_state(result, config)
     results = tool_results.new_results(result, case)
-    redact = Redactor(
+    redact = case.redactor(
         config.redact,
-        case.input,
-        case.context,
-        case.configurable,
         result.state,
         result.seen,
         [p.state for p in result.stand.pauses] if isinstance(result.stand, Waits) else [],
@@ -66,6 +68,7 @@ def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
         result.rerouted,
         [_masked_result(effect, redact) for effect in results],
         _summary(result, case, redact),
+        frozenset(redact.secrets),
     )
 
 

@@ -165,6 +165,7 @@ def time_text(moment: datetime) -> str:
 
 
 def _question(case: Case, question: Question, policy: Policy) -> QuestionReply:
+    assert not question.abridged
     prompt, is_open = question.prompt, question.status == "open"
     return {
         "version": question.version,

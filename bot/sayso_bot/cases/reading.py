@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from sayso_bot.cases.desk import Desk
+from sayso_bot.cases.masking import off_the_loop
 from sayso_bot.cases.starting import graph_named
 from sayso_bot.engines.base import Look
 from sayso_bot.rules import eligibility, ids, reminders
@@ -13,7 +14,6 @@ from sayso_bot.rules.case import Actor, Case
 from sayso_bot.rules.errors import NotFound, NotNow, SetupError, no_such_case
 from sayso_bot.rules.events import Entry
 from sayso_bot.rules.question import Chase, Question
-from sayso_bot.rules.redaction import Redactor
 from sayso_bot.store import audit, cards, cases, listings
 from sayso_bot.store.cards import Card
 from sayso_bot.store.database import Connection
@@ -105,6 +105,13 @@ async def state_of(desk: Desk, case: Case) -> Any:
         return await cases.state(conn, case.id)
 
 
+async def make_whole(desk: Desk, case: Case) -> None:
+    """Read the payloads that a change to the case has had no need of."""
+    if any(question.abridged for question in case.questions):
+        async with desk.pool.connection() as conn:
+            await cases.make_whole(conn, case)
+
+
 async def timeline(desk: Desk, case: Case, most: int) -> list[Entry]:
     async with desk.pool.connection() as conn:
         return await audit.timeline(conn, case.id, most)
@@ -138,9 +145,10 @@ async def inspect(desk: Desk, case: Case, most_events: int) -> Inspection:
         live = None
     events = await timeline(desk, case, most_events)
     state = live.state if live and live.state is not None else await state_of(desk, case)
+    inner = [paused.state for paused in live.pauses] if live else []  # of subgraphs
     hidden = [[q.prompt.unredacted, q.decision and q.decision.reply] for q in case.this_epoch]
-    redact = Redactor(policy.redact, case.input, case.context, case.configurable, hidden, state)
-    return Inspection(case, events, live, redact(state))
+    redact = await off_the_loop(policy, case.redactor, policy.redact, hidden, inner, state)
+    return Inspection(case, events, live, await off_the_loop(policy, redact, state))
 
 
 async def my_queue(desk: Desk, actor: Actor, after: Place | None, length: int) -> Page:
@@ -174,7 +182,7 @@ async def still_waiting(desk: Desk, named: list[tuple[str, int]]) -> list[Item]:
     items: list[Item] = []
     async with desk.pool.connection() as conn:
         for case_id, number in named:
-            case = await cases.load(conn, case_id)
+            case = await cases.load(conn, case_id, whole=False)
             assert case
             items += [item for item in _items(case) if item.number == number]
         return await _with_cards(conn, items)

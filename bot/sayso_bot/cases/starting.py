@@ -8,6 +8,7 @@ from typing import Any
 from sayso._plain import fingerprint
 from sayso_bot.cases import naming, threads, work
 from sayso_bot.cases.desk import Desk
+from sayso_bot.cases.masking import off_the_loop
 from sayso_bot.engines.base import Engine, Look, Start
 from sayso_bot.rules import forms, ids, lifecycle
 from sayso_bot.rules.case import Case
@@ -42,7 +43,7 @@ async def start(desk: Desk, request: Request, route: str) -> tuple[Case, bool]:
         earlier = await _place_on_thread(desk, engine, case, has_own_id=request.id is not None)
         if earlier:
             return earlier, False
-    lifecycle.start(case, config, route)
+    await off_the_loop(config, lifecycle.start, case, config, route)
     try:
         await desk.add(case)
     except Conflict:

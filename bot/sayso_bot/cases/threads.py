@@ -104,7 +104,7 @@ async def recheck(desk: Desk, case_id: str) -> None:
         for question in case.open_questions:
             if question.pause.key not in asked:
                 lifecycle.withdraw(case, question, MOVED, now)
-        runs.record(case, policy, outcome_of(_as_result(look), case, policy), now)
+        runs.record(case, policy, await outcome_of(_as_result(look), case, policy), now)
 
 
 def _as_result(look: Look) -> Result:

@@ -1,6 +1,6 @@
 """A case: one piece of work on one graph. Stored, so fields are only ever added."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, field_validator
 
 from sayso_bot.rules.events import Event
 from sayso_bot.rules.question import Chase, Question
+from sayso_bot.rules.redaction import Redactor
 
 Status = Literal["running", "waiting", "done", "failed", "cancelled"]
 Need = Literal["start", "answer", "stop"]  # what a case's next run is for
@@ -91,6 +92,9 @@ class Case(BaseModel):
     input: Any = None
     context: Any = None
     configurable: dict[str, Any] = Field(default_factory=dict)
+    # The values that `redact` has matched so far. They are kept so that they can be masked where
+    # later text repeats them, such as a reason, when the state that held them is out of reach.
+    secrets: list[str] = Field(default_factory=list)
     requester: str | None = None
     subject: str | None = None  # whom it is about, so that their cases can be erased together
     erased: Depth | None = None
@@ -189,6 +193,11 @@ class Case(BaseModel):
     def question(self, number: int) -> Question | None:
         """By any of its versions."""
         return next((q for q in self.questions if number in q.versions), None)
+
+    def redactor(self, patterns: Sequence[str], *sources: Any) -> Redactor:
+        """Make a redactor that knows all of this case's secrets, and those in `sources`."""
+        given = self.input, self.context, self.configurable
+        return Redactor(patterns, *given, *sources, known=self.secrets)
 
     def note(self, event: Event) -> None:
         """Add an event to the record. It is written when the case is saved."""

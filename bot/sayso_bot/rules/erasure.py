@@ -68,7 +68,7 @@ def erased(case: Case, depth: Depth, route: str, now: datetime) -> Case:
 
 
 def _without_state(case: Case) -> Case:
-    case.input, case.context, case.configurable = None, None, {}
+    case.input, case.context, case.configurable, case.secrets = None, None, {}, []
     for question in case.questions:
         question.edits = question.shown_edits
         question.prompt.unredacted, question.prompt.calls = None, []

@@ -18,7 +18,6 @@ from pydantic import BaseModel, ConfigDict
 from sayso_bot.rules.question import Action
 
 _ERASABLE = "erasable"
-_STORED_IF_SET = ("actor_name", "actor_email", "sandbox")
 _T = TypeVar("_T")
 Value = Annotated[_T, _ERASABLE]
 
@@ -32,8 +31,6 @@ class Event(BaseModel):
     at: datetime
     actor: str | None = None  # who did it; None for Sayso, the graph or an application
     epoch: int = 0  # `Case.note` fills it in
-    actor_name: str | None = None  # as Slack had it at the time, like the address
-    actor_email: str | None = None
     sandbox: bool = False  # the sandbox's sample people go by the real approvers' ids
 
     @classmethod
@@ -45,7 +42,7 @@ class Event(BaseModel):
     @property
     def data(self) -> dict[str, Any]:
         """Its codes and values under their stored names."""
-        unset = {name for name in _STORED_IF_SET if not getattr(self, name)}
+        unset = () if self.sandbox else ("sandbox",)
         return self.model_dump(exclude={"at", "actor", *unset})
 
 

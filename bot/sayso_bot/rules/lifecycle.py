@@ -10,7 +10,6 @@ from sayso_bot.rules.case import Actor, Case, Failure, Stop
 from sayso_bot.rules.errors import Conflict
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Chase, Question
-from sayso_bot.rules.redaction import Redactor
 
 
 def new_chase(policy: Policy, now: datetime) -> Chase:
@@ -25,7 +24,7 @@ def start(case: Case, policy: Policy, route: str) -> None:
             actor=case.requester,
             route=route,
             thread_id=case.thread_id,
-            input=Redactor(policy.redact, case.input)(case.input),
+            input=case.redactor(policy.redact)(case.input),
         )
     )
     set_running(case, policy, case.created_at)
@@ -117,7 +116,7 @@ def complete_stop(case: Case, policy: Policy, now: datetime) -> None:
     case.adopted = case.joined = case.begun = False
     case.turn, case.scope = 1, ""
     case.unsaved.state = {}
-    shown = Redactor(policy.redact, case.input)(case.input)
+    shown = case.redactor(policy.redact)(case.input)
     case.note(events.Restarted(at=now, actor=request.by, route=request.route, input=shown))
     set_running(case, policy, now)
 

@@ -97,3 +97,10 @@ class Outcome:
     rerouted: dict[str, list[str]] | None = None
     tool_results: list[Effect] = field(default_factory=list)  # new ones, with their questions
     summary: str | None = None
+    secrets: frozenset[str] = frozenset()  # the values that were masked
+
+    @property
+    def repeats(self) -> bool:
+        """It asks whether to run again what earlier answers have approved."""
+        asks = self.stand.asked if isinstance(self.stand, Asks) else []
+        return any(prompt.repeats for asked in asks for prompt in asked.prompts)

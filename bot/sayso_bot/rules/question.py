@@ -120,6 +120,14 @@ class Question(BaseModel):
     decision: Decision | None = None
     applied: bool = False
     withdrawn_because: str | None = None
+    abridged: bool = False  # it is settled, and was read without its payload
+
+    def without_payload(self) -> "Question":
+        """Return an abridged copy. It has all that the rules need to know of a settled question."""
+        empty: Values = {"requested": {}, "turns": [], "calls": [], "covered": []}
+        empty |= dict.fromkeys(("unredacted", "note", "edit_form", "reply_form"))
+        prompt = self.prompt.model_copy(update=empty)
+        return self.model_copy(update={"prompt": prompt, "abridged": True})
 
     @property
     def number(self) -> int:

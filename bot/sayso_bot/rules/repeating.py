@@ -10,7 +10,6 @@ from sayso_bot.rules.calls import Call
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Prompt, Question, Values
-from sayso_bot.rules.redaction import Redactor
 
 _LONGEST_FACT = 200  # characters
 
@@ -19,6 +18,7 @@ def add_facts(prompt: Prompt, case: Case, policy: Policy, state: Any) -> None:
     """`state` is the graph's, and is redacted."""
     approvals = _approvals(case, prompt.requested.get("effect"))
     for question in approvals:
+        assert not question.abridged  # rules would miss its values
         requested = question.prompt.unredacted or question.prompt.requested
         both = [requested, {**requested, **question.edits}]
         prompt.covered += both
@@ -31,8 +31,7 @@ def add_facts(prompt: Prompt, case: Case, policy: Policy, state: Any) -> None:
     else:
         given = _single_values(case.input)
         prompt.covered = [given, {**given, **_single_values(state)}]
-        redact = Redactor(policy.redact, case.input, case.context, case.configurable)
-        facts = redact(given)
+        facts = case.redactor(policy.redact)(given)
     own = prompt.requested
     facts = {f"{name} (requested)" if name in own else name: facts[name] for name in facts}
     prompt.requested = {**facts, **own}

@@ -45,6 +45,7 @@ def note_attempt(case: Case, before: Case, outcome: Outcome) -> None:
 def record(case: Case, policy: Policy, outcome: Outcome, now: datetime) -> None:
     """Bring a case up to date with what a run of its graph came to."""
     case.unsaved.state = outcome.state
+    case.secrets = sorted(outcome.secrets.union(case.secrets))
     for question in case.this_epoch:
         if question.live and question.decision and question.pause.key in outcome.fates:
             _record_fate(case, question, outcome.fates[question.pause.key], outcome.stand, now)

@@ -17,7 +17,6 @@ from sayso_bot.rules.eligibility import (
 from sayso_bot.rules.errors import BadValues, Conflict, Invalid
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Action, Decision, Question, Values, Vote
-from sayso_bot.rules.redaction import Redactor
 
 MAX_REASON = 3000
 
@@ -60,7 +59,8 @@ def vote(case: Case, policy: Policy, actor: Actor, ballot: Ballot, now: datetime
         check_seat(question, policy, actor)
         action = "approve"
 
-    redact = Redactor(policy.redact, case.input, question.prompt.unredacted, edits, reply)
+    redact = case.redactor(policy.redact, question.prompt.unredacted, edits, reply)
+    case.secrets = sorted(redact.secrets)
     reason = redact((ballot.reason or "").strip()) or None
     if action == "edit":
         question.edits, question.shown_edits, question.votes = edits, redact(edits), []

@@ -153,7 +153,7 @@ class Clicks:
         caller, question = caller_of(body, route), None
         if action in ("edit", "reply"):
             async with self._desk.pool.connection() as conn:
-                case = await cases.load(conn, target.case_id)
+                case = await cases.load(conn, target.case_id, whole=False)
             found = case and case.question(target.version)
             # Otherwise the form no longer matches, and the ballot is refused whatever is in it.
             question = found if found and found.seal == target.seal else None

@@ -63,7 +63,7 @@ class Lookups:
                 raise
             return Profile(person, None, None, can_decide=False)
         details = user.get("profile") or {}
-        name = user.get("real_name") or details.get("real_name") or user.get("name") or person
+        name = name_of(user) or person
         barred = why_barred(user, await self._gateway.workspace())
         return Profile(name, details.get("email"), user.get("tz"), can_decide=not barred)
 
@@ -123,6 +123,12 @@ class Lookups:
             if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
                 return items
             args = {**args, "cursor": cursor}
+
+
+def name_of(user: Json) -> str | None:
+    details = user.get("profile") or {}
+    name: str | None = user.get("real_name") or details.get("real_name") or user.get("name")
+    return name
 
 
 def why_barred(user: Json, workspace: Workspace) -> str | None:

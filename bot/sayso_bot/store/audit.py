@@ -9,6 +9,7 @@ from typing import Any, LiteralString
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.rules.events import Decided, Entry, Event, Executed, Resumed
+from sayso_bot.store import identities
 from sayso_bot.store.audit_format import as_json, digest, pieces_of, stamp
 from sayso_bot.store.database import Connection, rows, value
 
@@ -21,6 +22,7 @@ NOT_REPORTED = "not reported"
 # Stands in for the view sayso.audit_record until a server has migrated the database.
 FIRST_FORMAT_RECORD: LiteralString = """(select *, null::text as digest, null::text as salt,
     null::text as event_values from sayso.audit_events)"""
+_NO_IDENTITY: LiteralString = "select null::text as name, null::text as email"
 
 
 async def append(conn: Connection, case: Case) -> None:
@@ -73,13 +75,15 @@ async def export(
     case_id: str | None = None,
 ) -> AsyncGenerator[dict[str, Any]]:
     """Stream one flat row for each event. A decision's row also says what came of it."""
-    record = "sayso.audit_record" if await is_migrated(conn) else FIRST_FORMAT_RECORD
+    record, identity = FIRST_FORMAT_RECORD, _NO_IDENTITY
+    if await is_migrated(conn):
+        record, identity = "sayso.audit_record", identities.OF_ACTOR
     sql = f"""select e.id, e.at, e.case_id, e.graph, e.seq, e.kind, e.actor, e.hash, e.data,
-            e.event_values, case when e.kind = 'decided' then array(
+            e.event_values, who.name, who.email, case when e.kind = 'decided' then array(
                 select json_build_array(x.kind, x.data, x.event_values) from {record} x
                 where x.case_id = e.case_id and x.seq > e.seq and x.kind in ('executed', 'resumed')
                 order by x.seq) end
-        from {record} e
+        from {record} e left join lateral ({identity}) who on true
         where (%(since)s::timestamptz is null or e.at >= %(since)s)
           and (%(until)s::timestamptz is null or e.at < %(until)s)
           and (%(graph)s::text is null or e.graph = %(graph)s)
@@ -88,7 +92,7 @@ async def export(
     async with conn.transaction(), conn.cursor("export") as cursor:
         await cursor.execute(sql, {"since": since, "until": until, "graph": graph, "case": case_id})
         cursor.itersize = 1000
-        async for id, at, case, name, seq, kind, actor, link, codes, values, later in cursor:
+        async for id, at, case, name, seq, kind, actor, link, codes, values, *who, later in cursor:
             data = _whole(codes, values)
             if kind == Decided.kind:
                 data.update(_what_came_of(data["question"], later))
@@ -98,6 +102,7 @@ async def export(
                 data["executed"] = NOT_REPORTED
             row = {column: data.pop(column, None) for column in COLUMNS}
             row.update(id=id, at=stamp(at), case=case, graph=name, seq=seq, kind=kind, actor=actor)
+            row["actor_name"], row["actor_email"] = who
             yield {**row, "details": data or None, "hash": link}
 
 
@@ -129,7 +134,7 @@ async def exists(conn: Connection) -> bool:
 
 
 async def is_migrated(conn: Connection) -> bool:
-    return bool(await value(conn, "select to_regclass('sayso.audit_record')"))
+    return bool(await value(conn, "select to_regclass('sayso.audit_identities')"))
 
 
 async def mentions(conn: Connection, *, graph: str | None, case_id: str | None) -> bool:

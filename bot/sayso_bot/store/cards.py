@@ -4,11 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sayso_bot.rules.case import Case
-from sayso_bot.store.cases import WHOLE, parse
+from sayso_bot.store.cases import parse, selecting
 from sayso_bot.store.database import Connection, rows, value
 from sayso_bot.store.slack_line import SLOWED
 
 IN_CHANNEL = ""
+
+# A card shows one question's values. A message to the requester tells of them all.
+_FOR_SLOT = selecting("q.number::text = %(slot)s or %(slot)s !~ '^[0-9]+$'")
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,10 @@ class Sheet:
 
 async def sheet(conn: Connection, case_id: str, slot: str) -> Sheet:
     sql = f"""select
-        (select json_agg(k) from sayso.cards k where k.case_id = c.id and k.slot = %s),
-        {SLOWED}, {WHOLE}
-        from sayso.cases c where c.id = %s"""
-    [(copies, paused, *whole)] = await rows(conn, sql, [slot, case_id])
+        (select json_agg(k) from sayso.cards k where k.case_id = c.id and k.slot = %(slot)s),
+        {SLOWED}, {_FOR_SLOT}
+        from sayso.cases c where c.id = %(case)s"""
+    [(copies, paused, *whole)] = await rows(conn, sql, {"slot": slot, "case": case_id})
     cards = {copy["recipient"]: Card(**copy) for copy in copies or ()}
     return Sheet(parse(*whole), cards, frozenset(paused))
 

@@ -1,7 +1,8 @@
 """Loading and saving one case."""
 
 import json
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, LiteralString
 
 from pydantic_core import to_json
 
@@ -14,9 +15,20 @@ from sayso_bot.rules.question import Question
 from sayso_bot.store import audit
 from sayso_bot.store.database import Connection, rows, value
 
-# Selects what `parse` takes, from sayso.cases named c.
-WHOLE = """c.body::text, c.revision, c.open_runs,
-    array(select q.body::text from sayso.questions q where q.case_id = c.id order by q.number)"""
+_LONG_QUESTION = 4096  # characters; a shorter one is not worth abridging
+
+
+def selecting(whole_if: LiteralString) -> LiteralString:
+    """Select what `parse` takes, from sayso.cases named c.
+
+    A settled question `q` comes with its payload if the condition holds, and may else be abridged.
+    """
+    return f"""c.body::text, c.revision, c.open_runs, array(
+        select coalesce(case when {whole_if} then q.whole end, q.body)::text
+        from sayso.questions q where q.case_id = c.id order by q.number)"""
+
+
+WHOLE, ABRIDGED = selecting("true"), selecting("false")
 
 _INSERT = """with added as (
         insert into sayso.cases (id, folded, graph, section, requester, status, revision, events,
@@ -30,12 +42,15 @@ _INSERT = """with added as (
     select true from added"""
 
 _UPDATE = """with asked as (
-        insert into sayso.questions
-        select %(id)s, q.number, q.status, q.action, q.asked_at, q.decided_at, q.body::json
+        insert into sayso.questions (case_id, number, status, action, asked_at, decided_at, body,
+                                     whole)
+        select %(id)s, q.number, q.status, q.action, q.asked_at, q.decided_at, q.body::json,
+            q.whole::json
         from jsonb_to_recordset(%(questions)s::jsonb) q (number integer, status text, action text,
-            asked_at timestamptz, decided_at timestamptz, body text)
+            asked_at timestamptz, decided_at timestamptz, body text, whole text)
         on conflict (case_id, number) do update set status = excluded.status,
-            action = excluded.action, decided_at = excluded.decided_at, body = excluded.body),
+            action = excluded.action, decided_at = excluded.decided_at, body = excluded.body,
+            whole = excluded.whole),
     leased as (
         insert into sayso.leases as l (case_id, section, need)
         select %(id)s, %(section)s, %(need)s::text where %(need)s::text is not null
@@ -68,15 +83,33 @@ def parse(body: str, revision: int, open_runs: int, questions: list[str]) -> Cas
     return case
 
 
-async def load(conn: Connection, case_id: str) -> Case | None:
-    found = await rows(conn, f"select {WHOLE} from sayso.cases c where c.id = %s", [case_id])
+async def load(conn: Connection, case_id: str, *, whole: bool = True) -> Case | None:
+    """Without `whole`, its settled questions may be abridged."""
+    sql = f"select {WHOLE if whole else ABRIDGED} from sayso.cases c where c.id = %s"
+    found = await rows(conn, sql, [case_id])
     return parse(*found[0]) if found else None
 
 
-async def lock(conn: Connection, case_id: str) -> Case | None:
+async def lock(conn: Connection, case_id: str, *, whole: bool = True) -> Case | None:
     """Load a case, and keep others from changing it until the transaction ends."""
     found = await rows(conn, "select * from sayso.lock_case(%s)", [case_id])
-    return parse(*found[0]) if found else None
+    case = parse(*found[0]) if found else None
+    if case and whole:
+        await make_whole(conn, case)
+    return case
+
+
+async def make_whole(conn: Connection, case: Case, only: Sequence[Question] | None = None) -> None:
+    """Give a case's abridged questions their payloads back."""
+    abridged = {q.number: q for q in (case.questions if only is None else only) if q.abridged}
+    if not abridged:
+        return
+    sql = """select number, coalesce(whole, body)::text from sayso.questions
+        where case_id = %s and number = any(%s)"""
+    for number, text in await rows(conn, sql, [case.id, list(abridged)]):
+        question = abridged[number]
+        question.prompt, question.abridged = Question.model_validate_json(text).prompt, False
+        case.unsaved.stored_questions[number] = text
 
 
 async def state(conn: Connection, case_id: str) -> Any:
@@ -100,6 +133,8 @@ async def last_on_thread(conn: Connection, thread_id: str, home: str) -> tuple[i
 async def save(conn: Connection, case: Case, policy: Policy) -> None:
     """Write a case with its questions, its lease and its new events. Call it in a transaction."""
     case.events += len(case.unsaved.events)
+    changed_without_payload = [q for q in case.questions if q.abridged and _has_changed(case, q)]
+    await make_whole(conn, case, changed_without_payload)
     row = _row(case, policy)
     is_new = case.unsaved.revision == 0
     if not is_new:
@@ -129,6 +164,7 @@ def _row(case: Case, policy: Policy) -> dict[str, Any]:
     waits = [(q, chase) for q, chase in reminders.chases(case) if q or case.in_trouble]
     audience = {name for q, _ in waits for name in eligibility.waiting_for(case, q, policy)}
     noted = case.unsaved.events
+    changed = [question for question in case.questions if _has_changed(case, question)]
     return {
         "id": case.id,
         "folded": folded(case.id),
@@ -150,21 +186,26 @@ def _row(case: Case, policy: Policy) -> dict[str, Any]:
         "changed_at": noted[-1].at if noted else None,
         "body": case.model_dump_json(),
         "state": None if case.unsaved.state is None else json.dumps(case.unsaved.state),
-        "questions": to_json(_changed_questions(case)).decode(),
+        "questions": to_json([_question_row(case, question) for question in changed]).decode(),
     }
 
 
-def _changed_questions(case: Case) -> list[dict[str, Any]]:
-    bodies = ((question, question.model_dump_json()) for question in case.questions)
-    return [
-        {
-            "number": question.number,
-            "status": question.status,
-            "action": question.decision and question.decision.action,
-            "asked_at": question.chase.since,
-            "decided_at": question.decision and question.decision.at,
-            "body": body,
-        }
-        for question, body in bodies
-        if body != case.unsaved.stored_questions.get(question.number)
-    ]
+def _has_changed(case: Case, question: Question) -> bool:
+    return question.model_dump_json() != case.unsaved.stored_questions.get(question.number)
+
+
+def _question_row(case: Case, question: Question) -> dict[str, Any]:
+    body, whole = question.model_dump_json(), None
+    # An epoch's first question stays whole, because lists take the case's subject from it.
+    is_first = question is next(q for q in case.questions if q.epoch == question.epoch)
+    if len(body) > _LONG_QUESTION and not (question.live or is_first):
+        body, whole = question.without_payload().model_dump_json(), body
+    return {
+        "number": question.number,
+        "status": question.status,
+        "action": question.decision and question.decision.action,
+        "asked_at": question.chase.since,
+        "decided_at": question.decision and question.decision.at,
+        "body": body,
+        "whole": whole,
+    }

@@ -7,7 +7,7 @@ from typing import Any, LiteralString
 
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.ids import folded
-from sayso_bot.store.cases import WHOLE, parse
+from sayso_bot.store.cases import ABRIDGED, WHOLE, parse, selecting
 from sayso_bot.store.database import Connection, Params, rows
 
 Place = tuple[datetime, int]  # in the queue
@@ -71,7 +71,7 @@ async def queue(
     if after:
         where += " and (c.waiting_since, c.ordinal) > (%(since)s, %(ordinal)s)"
         params.update(since=after[0], ordinal=after[1])
-    sql = f"""select c.waiting_since, c.ordinal, {WHOLE} from sayso.cases c
+    sql = f"""select c.waiting_since, c.ordinal, {ABRIDGED} from sayso.cases c
         where c.waiting_since is not null and {where}
         order by c.waiting_since, c.ordinal limit %(limit)s"""
     found = await _planned(conn, sql, {**params, "limit": limit})
@@ -93,12 +93,14 @@ async def newest(
 
 
 async def requested_by(conn: Connection, person: str, limit: int) -> list[Case]:
-    sql = f"select {WHOLE} from sayso.cases c where requester = %s order by ordinal desc limit %s"
+    sql = f"""select {ABRIDGED} from sayso.cases c where requester = %s
+        order by ordinal desc limit %s"""
     return [parse(*whole) for whole in await rows(conn, sql, [person, limit])]
 
 
 async def recently_decided(conn: Connection, scope: Scope, limit: int) -> list[tuple[Case, int]]:
-    sql = f"""select d.number, {WHOLE} from sayso.questions d join sayso.cases c on c.id = d.case_id
+    sql = f"""select d.number, {selecting("q.number = d.number")}
+        from sayso.questions d join sayso.cases c on c.id = d.case_id
         where d.decided_at is not null and {_IN_SCOPE} order by d.decided_at desc limit %(limit)s"""
     found = await _planned(conn, sql, {**scope.params, "limit": limit})
     return [(parse(*whole), number) for number, *whole in found]

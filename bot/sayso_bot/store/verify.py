@@ -1,18 +1,20 @@
 """Checking the record: its hash chains, its values, and a head that was kept from an earlier check.
 
-A head is one hash over all events so far. It covers each event's codes and its hash, and neither
-changes in an erasure. The first format's heads covered the values themselves, so they are computed
-as well, for as long as the record is in that format.
+A head is one hash over all events so far. It covers each event's codes and its hash, which an
+erasure leaves as they are, and the names that were recorded before the last event. The first
+format's heads covered the values themselves, so they are computed as well, for as long as the
+record is in that format.
 """
 
 import hashlib
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from psycopg.rows import class_row
 
-from sayso_bot.store import audit
+from sayso_bot.store import audit, identities
 from sayso_bot.store.audit_format import codes_of_first_format, digest, stamp
 from sayso_bot.store.database import AUDIT_LOCK, LOCK_SPACE, Connection, rows, value
 
@@ -94,7 +96,10 @@ async def verify(
     async with conn.transaction(), conn.cursor("verify", row_factory=class_row(_Row)) as cursor:
         await conn.execute("set transaction isolation level repeatable read, read only")
         check = _Check(kept_head, settled, await _anchors(conn), on_old_head)
-        await cursor.execute(_EVENTS if await audit.is_migrated(conn) else _UNMIGRATED_EVENTS)
+        is_migrated = await audit.is_migrated(conn)
+        if is_migrated:
+            check.add_identities(await identities.chain(conn))
+        await cursor.execute(_EVENTS if is_migrated else _UNMIGRATED_EVENTS)
         cursor.itersize = 1000
         async for event in cursor:
             check.add(event)
@@ -124,6 +129,17 @@ class _Check:
         self._old_head: str | None = _EMPTY_HEAD  # None from the first event in the new format
         self._on_old_head = on_old_head
         self._last_unhashable: _Row | None = None
+        self._identities: deque[identities.Link] = deque()  # those that no head covers yet
+
+    def add_identities(self, chain: list[identities.Link]) -> None:
+        """Check the chain of people's names. Call this before the first event is added."""
+        previous = ""
+        for link in chain:
+            if link.hash_after(previous) != link.hash:
+                place = f"Name {link.position} (of {link.identity.person})"
+                self._fault(f"{place} was changed, or the one before it was removed.")
+            previous = link.hash
+        self._identities.extend(chain)
 
     def add(self, event: _Row) -> None:
         last = self.lanes.get(event.lane, _Link())
@@ -163,7 +179,10 @@ class _Check:
             self._fault(f"{_capital(event.place)} was changed: its values differ.")
 
     def _extend_head(self, event: _Row, codes: str) -> None:
-        head = digest(self.report.head, *event.heading, codes, event.digest or "", event.hash)
+        head = self.report.head
+        while self._identities and self._identities[0].after_event < event.id:
+            head = digest(head, self._identities.popleft().hash)
+        head = digest(head, *event.heading, codes, event.digest or "", event.hash)
         self.report.head, self.report.through = head, event.id
         self._head_found = self._head_found or head == self._kept_head
         if self._anchors.get(event.id) == head:

@@ -58,6 +58,7 @@ class Resume:
     hooks: Hooks
     claim: Json
     hold: Hold
+    graph_name: str
     _raised: set[str] = field(default_factory=set)  # the ids of the interrupts that the run met
 
     @property
@@ -124,6 +125,10 @@ class Resume:
         config = await hooks.config_for(application, thread_id)
         config["configurable"][CLAIM_CHECK_KEY] = self.hold.check
         config["metadata"][RECEIPT] = receipt(self.claim["interrupt"]["id"], self._mark)
+        case_id, name = self.claim["case"], self.graph_name
+        config["metadata"] |= {"sayso_case": case_id, "sayso_graph": name}
+        tags = ["sayso", f"sayso:graph:{name}", f"sayso:case:{case_id}"]
+        config["tags"] = [*(config.get("tags") or ()), *tags]
 
         async def each(part: tuple[str, Any]) -> None:
             mode, chunk = part

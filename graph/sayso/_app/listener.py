@@ -114,7 +114,8 @@ class Listener:
 
     async def _resume(self, claim: Json, hold: Hold) -> Json:
         application, thread_id, asked = self._application, claim["thread_id"], claim["interrupt"]
-        applied = await Resume(application, self._hooks, claim, hold).apply()
+        resume = Resume(application, self._hooks, claim, hold, self._session.graph_name)
+        applied = await resume.apply()
         position, share_state = applied.position, self._session.share_state
         body = await reports.describe(application, thread_id, position, share_state=share_state)
         # Before the outcome, so that a crash between the two tells the customer twice, not never.

@@ -81,6 +81,12 @@ def test_5_and_6_a_resume_has_the_assistant_config_and_context_of_its_run(server
     assert [paid["context"]["tenant"] for paid in server.paid(with_context)] == ["acme"]
     assert [paid["ledger"] for paid in server.paid(with_config)] == ["eu"]
     assert [run["assistant_id"] for run in server.runs(with_context)] == [assistant] * 3
+    [resume, _] = [run for run in server.runs(with_context) if "sayso_case" in run["metadata"]]
+    assert (resume["metadata"]["sayso_case"], resume["metadata"]["sayso_graph"]) == (
+        with_context,
+        "g",
+    )
+    assert {"sayso:graph:g", f"sayso:case:{with_context}"} < set(resume["kwargs"]["config"]["tags"])
 
 
 def test_5_a_thread_that_another_assistant_has_run_since_is_not_resumed(watch, server, relay):

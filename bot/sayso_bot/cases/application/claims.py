@@ -89,7 +89,7 @@ async def _claim(thread: LockedThread) -> Claim | None:
         return Claim(claim_id, hold.thread_id, None, None)
     async with thread.change() as case:
         if obstacle := _prepare(thread, case):
-            thread.record(case, obstacle)
+            await thread.record(case, obstacle)
             return None
         if case.unclaimed and (case.focus or case.in_trouble):
             await thread.desk.queue.add(thread.conn, [work.draw_soon(case)])
@@ -136,7 +136,9 @@ async def _record(
             thread.hold.unreported = None  # to look again would show no more
     elif handover is None and not readable:
         async with thread.change() as case:
-            thread.record(case, said.as_result(error=said.error or said.reason or _UNREADABLE))
+            await thread.record(
+                case, said.as_result(error=said.error or said.reason or _UNREADABLE)
+            )
     elif handover is None:
         thread.hold.unreported = None
         await reporting.update(thread, said, opening, {})
@@ -149,7 +151,7 @@ async def _record(
 
 async def _record_answer(thread: LockedThread, handover: Handover, said: ClaimOutcome) -> None:
     async with thread.change() as case:
-        thread.record(case, said.of_answer(handover.interrupt.key))
+        await thread.record(case, said.of_answer(handover.interrupt.key))
         thread.known.interrupts = said.interrupts
         # After a failure, Retry hands the answer over again, unless it must never be sent again.
         if case.status != "failed" or said.result in ("unsure", "void"):

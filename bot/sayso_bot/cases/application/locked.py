@@ -44,12 +44,12 @@ class LockedThread:
         if not case.ended:
             await known.keep(self.conn, case.id, self.known)
 
-    def record(self, case: Case, result: Result) -> None:
+    async def record(self, case: Case, result: Result) -> None:
         """Bring a case that is being changed up to date with what the application says."""
         config = self.desk.policy(case)
         case.begun, case.open_runs = True, 0
         case.sent = list(result.fates) or case.sent
-        runs.record(case, config, outcome_of(result, case, config), self.desk.clock.now())
+        runs.record(case, config, await outcome_of(result, case, config), self.desk.clock.now())
 
 
 @contextlib.asynccontextmanager

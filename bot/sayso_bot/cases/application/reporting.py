@@ -92,7 +92,7 @@ async def update(
     async with thread.change() as case:
         _withdraw_unlisted(thread, case, said, but=set(fates))
         ends_here = is_another and not (unsure or case.stop)
-        thread.record(case, Result(Ended(), fates) if ends_here else said.as_result(fates))
+        await thread.record(case, Result(Ended(), fates) if ends_here else said.as_result(fates))
         if known.handover and known.handover.interrupt.key not in said.keys:
             known.handover = None
         if not unsure:
@@ -126,7 +126,7 @@ async def _open(thread: LockedThread, said: Report, opening: Opening) -> None:
     await desk.save(thread.conn, case)
     thread.latest, thread.known = case, Known(interrupts=said.interrupts, options=opening.options)
     async with thread.change() as stored:
-        thread.record(stored, said.as_result(error=opening.problem))
+        await thread.record(stored, said.as_result(error=opening.problem))
 
 
 async def _note_beside_failure(thread: LockedThread, said: Report, options: Options) -> None:
@@ -134,7 +134,7 @@ async def _note_beside_failure(thread: LockedThread, said: Report, options: Opti
     async with thread.change() as case:
         _withdraw_unlisted(thread, case, said)
         if not (case.error or "").endswith(_MOVED_WHILE_FAILED):
-            thread.record(case, said.as_result(error=f"{case.error}\n{_MOVED_WHILE_FAILED}"))
+            await thread.record(case, said.as_result(error=f"{case.error}\n{_MOVED_WHILE_FAILED}"))
         thread.known.handover = None
     thread.hold.unreported = options
 

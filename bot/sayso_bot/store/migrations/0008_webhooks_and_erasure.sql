@@ -48,3 +48,22 @@ create trigger replaced after update of ts on sayso.cards for each row
     execute function sayso.note_old_card();
 create trigger removed after delete on sayso.cards for each row when (old.ts is not null)
     execute function sayso.note_old_card();
+
+-- A long question that is settled moves here, and leaves an abridged `body`. So a click does not
+-- read the payloads of all that its case has asked before.
+alter table sayso.questions add column whole json;
+
+-- People's names and addresses, with a row for each change. store/identities.py explains them.
+create table sayso.audit_identities (
+    position integer primary key,
+    after_event bigint not null,
+    person text not null,
+    sandbox boolean not null,
+    since timestamptz not null,
+    name text not null,
+    email text,
+    hash text not null
+);
+create index audit_identities_of on sayso.audit_identities (person, since);
+create trigger append_only before update or delete or truncate on sayso.audit_identities
+    execute function sayso.refuse('sayso.audit_identities is append-only');
