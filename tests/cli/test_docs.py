@@ -1,4 +1,4 @@
-"""The examples of docs/slack-setup.md and docs/api.md, run as they are written."""
+"""The examples of the pages about set-up, the API, the record and erasure, run as written."""
 
 import csv
 import json
@@ -8,12 +8,14 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 import yaml
 
 from sayso_bot.cli.terminal import Exit
+from sayso_bot.config import parse_config
 from sayso_bot.store.audit import COLUMNS
 from tests.cli.running import client_settings
 from tests.support import ANA, BEN
@@ -61,19 +63,26 @@ def test_api(bot, tmp_path, sayso_database):
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
         "no_proxy": "127.0.0.1",
     }
-    for block in blocks("api.md", "sh"):
+    printed = []
+    for block in [b for page in ("api.md", "record.md", "erasure.md") for b in blocks(page, "sh")]:
         ran = subprocess.run(["bash", "-ec", block], env=env, capture_output=True, text=True)
         assert ran.returncode == 0, ran
+        printed.append(ran.stdout)
         bot.settle()
     assert is_part(json.loads(*blocks("api.md", "json")), bot.case("R-1042"))
     assert bot.case("R-1043")["values"]["paid"] == 250_000
     with (tmp_path / "refunds.csv").open(encoding="utf-8-sig") as file:
         assert {row["case"] for row in csv.DictReader(file)} == {"R-1042", "R-1043"}
-    assert ran.stdout.startswith("The record is intact")
+    assert printed[-3].startswith("The record is intact")
+    assert re.findall(r"\(refund\): ([\w ]+)", printed[-1]) == ["would be erased", "erased"]
+    kept = (
+        parse_config(tomllib.loads(*blocks("erasure.md", "toml")), tmp_path).graphs["refund"].keep
+    )
+    assert (kept.state.days, kept.values.days) == (30, 400)
+    assert [c for c in COLUMNS if f"`{c}`" not in (DOCS / "record.md").read_text()] == []
 
     page = (DOCS / "api.md").read_text()
     assert re.findall(r"(?m)^\| (\d) \|", page) == [str(code) for code in (0, *map(int, Exit))]
-    assert [column for column in COLUMNS if f"`{column}`" not in page] == []
     routes = bot.api("GET", "/openapi.json").json()["paths"]
     named = {f"{method.upper()} {path}" for path in routes for method in routes[path]}
     page += (DOCS / "application-reference.md").read_text()
