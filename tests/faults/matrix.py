@@ -63,8 +63,11 @@ class Matrix:
         assert self.bot.slack.violations == []
         replica.kill()
 
+    def _id(self, number):
+        return f"crash-{number:04}"
+
     def _new_case(self):
-        case = f"crash-{next(self._numbers):04}"
+        case = self._id(next(self._numbers))
         self.bot.slack.people[_person(case)] = Person(_person(case), case)
         return case
 

@@ -1,7 +1,7 @@
 """Runs inside a replica, and stops each case dead at a chosen write, until the test kills it.
 
 So one SIGKILL catches many cases, each at another point. Writes are seen at the database driver
-and at Slack's client, so the product has no hooks and a new kind of write is covered unasked.
+and at the HTTP clients, so the product has no hooks and a new kind of write is covered unasked.
 """
 
 import asyncio
@@ -12,6 +12,7 @@ import threading
 import time
 from collections import Counter
 
+import httpx
 import psycopg
 from slack_sdk.web.async_client import AsyncWebClient
 
@@ -22,7 +23,8 @@ from sayso_bot.store import database, fence
 ANY = "any"
 ROOM = 70  # a case that is held keeps its connection and its worker
 
-_CASE = re.compile(r"crash-\d{4}|(?<=sayso\.)[0-9a-f]{32}")
+# A case's id, the UUID that it has on an Agent Server, or its namespace in LangGraph's store.
+_CASE = re.compile(r"crash-\d{4}|[0-9a-f]{8}-dead-4000-8000-\d{12}|(?<=sayso\.)[0-9a-f]{32}")
 _BY_NAMESPACE = {namespace(f"crash-{n:04}:1")[1]: f"crash-{n:04}" for n in range(2000)}
 _WRITE = re.compile(r"sayso\.(take_lease)|(?:insert into|update) ([a-z_.]+)\s", re.IGNORECASE)
 _SAVES_A_CASE = re.compile(r"(insert into|update) sayso\.cases\s+(\(|set\s+status)")
@@ -40,6 +42,7 @@ class Tripwire:
             self._wrap(psycopg.AsyncCursor, name, _statement)
             self._wrap_blocking(psycopg.Cursor, name)
         self._wrap(AsyncWebClient, "api_call", _slack_call)
+        self._wrap(httpx.AsyncClient, "send", _server_call)
         self._wrap_commit()
         app.Pool = lambda address, purpose, size, patience: database.Pool(
             address, purpose, ROOM, patience
@@ -132,6 +135,12 @@ def _statement(query, params=None, **options):
 
 def _slack_call(method, **options):
     return method in ("chat.postMessage", "chat.update") and method, str(options)
+
+
+def _server_call(request, **options):
+    kinds = {("POST", "runs"): "resume", ("PUT", "items"): "server_store"}
+    kind = kinds.get((request.method, request.url.path.rpartition("/")[2]))
+    return kind, kind and f"{request.url} {request.content}"
 
 
 def read(trace_path):

@@ -18,7 +18,7 @@ from sayso_bot.engines.server.client import ServerError, Silent
 from sayso_bot.engines.server.engine import ServerEngine, Sight
 from sayso_bot.rules import lifecycle, runs
 from sayso_bot.rules.case import Case, Stop
-from sayso_bot.rules.errors import Conflict, Invalid, SetupError
+from sayso_bot.rules.errors import Conflict, Invalid, SetupError, SlackUnavailable
 from sayso_bot.rules.outcomes import MOVED
 from sayso_bot.rules.servers import DELETED
 from sayso_bot.store import cases, server_threads
@@ -68,7 +68,7 @@ class Discovery:
         try:
             async with self._turns[name]:
                 await _discover(self._desk, name, await self._engine(name))
-        except (ServerError, SetupError) as error:
+        except (ServerError, SetupError, SlackUnavailable) as error:
             trouble = str(error)
         except Unavailable:  # the runner reports that
             return
@@ -133,8 +133,7 @@ async def _follow(desk: Desk, section: str, engine: ServerEngine, thread_id: str
     if sight.is_running:
         return False
     if case and case.status == "failed":
-        await _move_past_failure(desk, case, sight)
-        return True
+        return await _move_past_failure(desk, case, sight)
     if case:
         return await _recheck(desk, case, sight)
     if sight.wants_answer and not _was_turned_down(history.last, sight):
@@ -163,19 +162,23 @@ async def _recheck(desk: Desk, before: Case, sight: Sight) -> bool:
     return False
 
 
-async def _move_past_failure(desk: Desk, before: Case, sight: Sight) -> None:
+async def _move_past_failure(desk: Desk, before: Case, sight: Sight) -> bool:
     """Carry a failed case on if its thread has come to a new question, which it would else hide.
 
-    An unsure answer goes on waiting for a person, since it may have done harm.
+    An unsure answer goes on waiting for a person, since it may have done harm. Its thread is then
+    read again and again, so that the new question is asked even if that person cancels the case.
     """
     asked = {question.pause.key for question in before.questions}
     asks_anew = sight.wants_answer and any(p.pause.key not in asked for p in sight.look.pauses)
-    if not asks_anew or runs.is_unsure(before):
-        return
+    if not asks_anew:
+        return True
+    if runs.is_unsure(before):
+        return False
     async with desk.change(before.id) as case:
         if (case.status, case.error) == ("failed", before.error):
             case.error, case.context = None, sight.context
             lifecycle.set_running(case, desk.policy(case), desk.clock.now())
+    return False
 
 
 def _was_turned_down(last: Case | None, sight: Sight) -> bool:
@@ -213,12 +216,12 @@ async def _open(desk: Desk, history: threads.History, sight: Sight) -> bool:
 
 
 async def _requester(desk: Desk, section: str, sight: Sight) -> str | None:
+    """Raises `SlackUnavailable`. The case then waits, since its requester could else approve it."""
     server = desk.sections[section].server
     if server is None or server.requester_from is None:
         return None
-    named = sight.metadata.get(server.requester_from)
-    with contextlib.suppress(Invalid):
-        if isinstance(named, str):
+    if named := server.requester_in(sight.metadata):
+        with contextlib.suppress(Invalid):
             return await naming.person_id(desk, named, "requester")
     log.warning("a thread of %s names no known person in %s", section, server.requester_from)
     return None

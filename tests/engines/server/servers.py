@@ -90,14 +90,16 @@ def dev_server(language, folder):
     project = {"graphs": {name: f"./{source.name}:{name}" for name in GRAPHS}}
     if language == "python":
         project["dependencies"] = ["."]
+        project["graphs"]["billing"] = f"./{source.name}:one"  # for docs/agent-server.md
         project["graphs"] |= {name: f"tests.faults.shapes:{name}" for name in CRASH_SHAPES}
         command = [INSTALLED / "python/bin/langgraph", "dev", "--no-reload", "--allow-blocking"]
-        command += ["--n-jobs-per-worker", "50"]
     else:
         project["node_version"] = "20"
+        project["graphs"]["twice"] = f"./{source.name}:twice"
         shutil.copy(HERE / language / "package.json", folder)
         (folder / "node_modules").symlink_to(INSTALLED / "typescript/node_modules")
         command = [folder / "node_modules/.bin/langgraphjs", "dev", "--no-reload"]
+    command += ["--n-jobs-per-worker", "30"]  # an idle worker sleeps, so more find a run sooner
     (folder / "langgraph.json").write_text(json.dumps(project))
     (ledger := folder / "paid.jsonl").touch()
     env = {"PATH": os.environ["PATH"], "HOME": str(folder), "LEDGER": str(ledger), **OFFLINE}

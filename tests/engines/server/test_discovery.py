@@ -1,14 +1,14 @@
 """Finding paused threads, and following what others do to them."""
 
-import time
 import uuid
 
 import pytest
 
 from sayso_bot.engines.server import client
-from tests.engines.server.driver import config
+from sayso_bot.sandbox import Person
 from tests.engines.server.relay import HANG_UP
-from tests.support import ANA, BEN, eventually, kinds, sql
+from tests.engines.server.servers import dev_server
+from tests.support import ANA, BEN, eventually, kinds
 
 pytestmark = pytest.mark.faults
 ON_PYTHON = pytest.mark.parametrize("server", ["python"], indirect=True)
@@ -34,15 +34,16 @@ def test_only_the_assistants_paused_threads_are_found_and_each_is_read_once(
     }
 
 
-@pytest.mark.timeout(600)
-def test_more_than_a_thousand_threads_are_found(typescript_server, start_bot, sayso_database):
-    server, threads = typescript_server, [str(uuid.uuid4()) for _ in range(client.PAGE + 5)]
-    assistant = server.assistant("one")
-    server.start_many(assistant, threads)
-    start_bot(config(server.url, assistant))
-    waiting = "select id from sayso.cases where status = 'waiting'"
-    eventually(lambda: time.sleep(0.5) or len(sql(sayso_database, waiting)) >= len(threads), 400)
-    assert sorted(case_id for (case_id,) in sql(sayso_database, waiting)) == sorted(threads)
+async def test_more_than_a_thousand_threads_are_listed(tmp_path):
+    """With the real size of a page, and on a server of its own, which so many threads slow down."""
+    with dev_server("python", tmp_path) as server:
+        stopped = [{"updates": [{"values": {"amount": 500}, "as_node": "ask"}]}]
+        marks = {"graph_id": "one"}
+        threads = {server.new_thread(metadata=marks, supersteps=stopped) for _ in range(1005)}
+        sayso = client.Server(server.url, None)
+        listed = await sayso.stopped_threads(marks)
+        await sayso.close()
+    assert listed.keys() == threads
 
 
 def test_a_card_is_withdrawn_when_its_thread_moves_on(watch, server):
@@ -140,8 +141,11 @@ def test_a_refused_key_or_a_wrong_address_loses_no_answer(
 @ON_PYTHON
 def test_the_requester_comes_from_the_threads_metadata(watch, server):
     w = watch("one", server={"requester_from": "user"})
-    known, unknown = w.paused(thread_metadata={"user": ANA}), w.paused(thread_metadata={"user": 7})
-    assert [w.bot.case(thread)["requester"] for thread in (known, unknown)] == [ANA, None]
+    w.bot.slack.people[ANA] = Person(ANA, "Ana", email="ana@example.com")
+    named = " Ana@Example.com", "stranger@example.com", 7
+    known, *_ = threads = [server.start(w.assistant, thread_metadata={"user": n}) for n in named]
+    w.bot.discover()
+    assert [w.bot.case(thread)["requester"] for thread in threads] == [ANA, None, None]
     w.press(known, "Approve", user=ANA)
     assert w.stands(known) == ["waiting", "open"]
     w.press(known, "Approve", user=BEN)

@@ -114,6 +114,19 @@ def test_a_foreign_run_between_the_check_and_the_resume_makes_it_unsure(watch, s
     assert server.asks(thread)[0]["value"]["question"] in w.bot.card(thread).text
 
 
+@pytest.mark.parametrize("server", ["typescript"], indirect=True)
+def test_cancelling_an_unsure_case_does_not_hide_the_threads_next_question(watch, server, relay):
+    w = watch("seq")
+    thread = w.paused()
+    relay.before_resume.append(lambda: server.answer(thread, w.assistant, "theirs"))
+    w.press(thread, "Approve")
+    w.bot.discover()
+    assert w.bot.api("POST", f"/api/cases/{thread}/cancel", {}).is_success
+    w.bot.settle()
+    w.bot.discover()
+    assert (w.stands(thread)[0], w.stands(f"{thread}.2")) == ("cancelled", ["waiting", "open"])
+
+
 def test_an_update_between_the_check_and_the_resume_makes_it_unsure(watch, server, relay):
     w = watch("stops")
     thread = w.paused()

@@ -1,6 +1,8 @@
 """`sayso init`, `doctor` and the config, for a graph on an Agent Server."""
 
 import json
+import re
+import runpy
 import socket
 
 import pytest
@@ -9,6 +11,7 @@ from sayso_bot.config import load_config, parse_config
 from sayso_bot.rules.errors import SetupError
 from tests.cli.running import sayso  # noqa: F401
 from tests.engines.server.driver import config
+from tests.engines.server.servers import ROOT
 from tests.support import ANA
 
 
@@ -94,7 +97,8 @@ def test_doctor_reads_the_server(command, tmp_path, server, relay):
     name = f"Billing {tmp_path.name}"
     assistant = server.assistant("one", name=name)
     server.start(assistant, thread_metadata={"user": ANA})
-    nameless, path = server.start(assistant), tmp_path / "sayso.toml"
+    nameless = server.start(assistant, thread_metadata={"user": "customer 7"})
+    path = tmp_path / "sayso.toml"
     command("init", "--server", relay.url, name)
     switch_on(path, "answers", "server.requester_from")
     ok, warning = about_server(command)
@@ -108,3 +112,14 @@ def test_doctor_reads_the_server(command, tmp_path, server, relay):
     path.write_text(path.read_text().replace(f'"{name}"', '"bililng"'))
     [fault] = about_server(command)
     assert "no assistant 'bililng'. Its graphs are: agent, " in fault
+
+
+@pytest.mark.faults
+def test_the_manuals_example_runs(python_server, start_bot, tmp_path, monkeypatch):
+    page = (ROOT / "docs/agent-server.md").read_text()
+    for name, text in re.findall(r"(?s)```\w+\n# (\S+)\n(.*?)```", page):
+        text, addresses = re.subn(r"http://[\w.:]+", python_server.url, text)
+        assert addresses == 1
+        (tmp_path / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path("test_billing.py")["test_a_payment_waits_for_someone_else"](start_bot)

@@ -66,11 +66,12 @@ async def _check_threads(
         if sight.look.obstacle
     ]
     key = server.requester_from
-    nameless = [t for t, sight in asking.items() if key and not sight.metadata.get(key)]
-    if nameless:
+    nameless = [t for t, sight in asking.items() if not server.requester_in(sight.metadata)]
+    if key and nameless:
         message = (
             f"In {name}, the requester of these threads is unknown, so self-approval cannot be "
-            f"stopped: {some(nameless, 3)}. Put {key} in each thread's metadata."
+            f"stopped: {some(nameless, 3)}. Set {key} in each thread's metadata to an e-mail "
+            "address or a Slack member id."
         )
         findings.append(Finding("warning", _CHECK, message))
     return findings

@@ -109,3 +109,21 @@ export const sample = new StateGraph(
   .addEdge(START, "ask")
   .addEdge("ask", "pay")
   .compile();
+
+// What `twice` of tests/faults/shapes.py is in Python.
+export const twice = new StateGraph(
+  Annotation.Root({
+    amount: Annotation<number>(),
+    got: Annotation<string[]>({ reducer: (a, b) => a.concat(b), default: () => [] }),
+  }),
+)
+  .addNode("both", () => ({
+    got: ["First", "Second"].map((title) => {
+      const answer = interrupt({ question: `${title}?` });
+      return `${title}=${answer ? "True" : "False"}`;
+    }),
+  }))
+  .addNode("end", () => ({ got: ["end"] }))
+  .addEdge(START, "both")
+  .addEdge("both", "end")
+  .compile();
