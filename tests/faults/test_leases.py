@@ -3,13 +3,14 @@
 import signal
 import threading
 
+import psycopg
 import pytest
 
 import sayso
 from sayso_bot.cases import runner
 from sayso_bot.sandbox import Person
 from tests.faults import graphs
-from tests.faults.driving import PATIENCE, approve, asked, at_once, closes, reaches
+from tests.faults.driving import PATIENCE, approve, asked, at_once, card_of, closes, reaches
 from tests.graphs.samples import chain
 from tests.support import ANA, CHANNEL, CHO, eventually, kinds, sql
 
@@ -113,6 +114,43 @@ def test_an_old_replica_leaves_a_new_graph_and_a_new_approver_alone(fleet, tmp_p
     bot.use(old)
     approve(bot, card, "R-1", user=CHO)
     closes(card)
+
+
+@long
+def test_an_old_replica_that_starts_last_leaves_a_new_graph_alone(fleet, tmp_path):
+    bot, module = fleet(GRAPH), tmp_path / "new_flow.py"
+    before = bot.config_path.read_text()
+    module.write_text("from tests.faults.graphs import graph")
+    added = f'[graphs.new]\ngraph = "./new_flow.py:graph"\nchannel = "{CHANNEL}"\n'
+    bot.config_path.write_text(f'{before}{added}approvers = ["{ANA}"]\n')
+    new = bot.launch()
+    bot.config_path.write_text(before)
+    module.unlink()
+    old = bot.launch()
+    for name in "N-1", "N-2", "N-3":
+        bot.use(new)
+        bot.start("new", {"folder": str(tmp_path), "name": name}, id=name, settle=False)
+        bot.use(old)
+        approve(bot, card := card_of(bot, name), name)
+        closes(card)
+        assert graphs.steps(tmp_path, name, "work") == [new.process.pid]
+
+
+@long
+def test_a_stalled_database_takes_no_lease_from_a_live_run(fleet, tmp_path):
+    bot = fleet(GRAPH)
+    replicas = bot.launch(), bot.launch()
+    approve(bot, card := asked(bot, tmp_path, "R-1", "block"), "R-1")
+    eventually(lambda: graphs.steps(tmp_path, "R-1", "work"), PATIENCE)
+    with psycopg.connect(bot.database_url) as conn:
+        conn.execute("lock table sayso.leases in share mode")
+        conn.execute("select pg_sleep(7)")  # longer than a lease lasts
+    renewed = "select from sayso.leases where until > now() + interval '4 s'"
+    eventually(lambda: sql(bot.database_url, renewed))
+    graphs.release(tmp_path)
+    closes(card)
+    assert len(graphs.steps(tmp_path, "R-1", "work")) == 1
+    assert not [replica for replica in replicas if "lease ran out" in replica.log]
 
 
 @long

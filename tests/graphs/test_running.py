@@ -1,5 +1,9 @@
 """What runs in plain LangGraph runs here, at a cost in step with its size."""
 
+import re
+import threading
+import time
+
 import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware, wrap_model_call
@@ -8,10 +12,11 @@ from langgraph.checkpoint.serde.encrypted import EncryptedSerializer
 from langgraph.graph import END
 from langgraph.types import interrupt
 
-from sayso_bot.cases import advancing
+from sayso_bot.cases import advancing, deciding
+from sayso_bot.slack import drawing
 from tests.graphs.driving import ANY, Case
-from tests.graphs.samples import agents, asking, chain, do, failing, fan
-from tests.support import ANA, sql
+from tests.graphs.samples import agents, asking, chain, confirm, do, failing, fan
+from tests.support import ANA, kinds, sql
 
 
 @wrap_model_call
@@ -38,6 +43,7 @@ async def invokes_a_subgraph(state):
 
 GRAPHS = {
     **ANY,
+    "invoked": (ANY["any"], {"invoke": True}),
     "sync_middleware": create_agent(
         agents.Scripted(turns=[[agents.PAY]]),
         [agents.pay],
@@ -84,6 +90,46 @@ def test_retry_after_an_edge_raised_does_not_skip_the_work(run, durability):
     assert (case["status"], case["values"]["log"]) == ("done", ["True", "paid"])
 
 
+def approve_together(bot, database, case):
+    hold = "insert into sayso.leases values (%s, %s, 'answer', -1, now(), now() + '1 hour')"
+    sql(database, hold, [case.id, case["graph"]])  # as if a run were under way meanwhile
+    for question in case["questions"]:
+        body = {"action": "approve", "expected_version": question["version"]}
+        assert bot.api("POST", f"/api/cases/{case.id}/decision", body, user=ANA).is_success
+    sql(database, "update sayso.leases set token = null, until = now()")
+    bot.settle()
+
+
+@pytest.mark.parametrize("section", ["any", "exit", "invoked"])
+def test_a_branch_that_raises_does_not_cut_off_one_that_pays(bot, run, database, section):
+    raise_once, has_raised = failing(), threading.Event()
+
+    def raises(state):
+        answer = confirm("a")
+        has_raised.set()
+        raise_once()
+        return {"log": [do(answer)]}
+
+    def pays(state):
+        answer = confirm("b")
+        has_raised.wait(10)
+        time.sleep(0.2)  # long enough for LangGraph to cancel it
+        return {"log": [do(answer)]}
+
+    case = run(fan(a=raises, b=pays), section=section)
+    approve_together(bot, database, case)
+    assert (case["status"], case.done) == ("failed", ["b paid 5"])
+    assert kinds(bot, case.id).count("resumed") == 2
+    case.post("retry")
+    assert (case["status"], case.done) == ("done", ["b paid 5", "a paid 5"])
+
+
+def test_a_node_may_give_a_stored_item_a_time_to_live(run, database):
+    case = run(chain(keep=lambda state, runtime: runtime.store.put(("shop",), "k", {}, ttl=5)))
+    assert case["status"] == "done"
+    assert sql(database, "select ttl_minutes from public.store where prefix = 'shop'") == [(5,)]
+
+
 def test_answers_that_are_ready_go_to_the_graph_together(bot, run, database):
     entered = []
 
@@ -91,13 +137,7 @@ def test_answers_that_are_ready_go_to_the_graph_together(bot, run, database):
         return lambda state: entered.append(name) or asking(name)(state)
 
     case = run(fan(**{f"n{number}": branch(f"n{number}") for number in range(20)}))
-    hold = "insert into sayso.leases values (%s, 'any', 'answer', -1, now(), now() + '1 hour')"
-    sql(database, hold, [case.id])  # as if a run were under way while the answers come in
-    for question in case["questions"]:
-        body = {"action": "approve", "expected_version": question["version"]}
-        assert bot.api("POST", f"/api/cases/{case.id}/decision", body, user=ANA).is_success
-    sql(database, "update sayso.leases set token = null, until = now()")
-    bot.settle()
+    approve_together(bot, database, case)
     assert (case["status"], len(case.done), len(entered)) == ("done", 20, 40)
 
 
@@ -122,3 +162,26 @@ def test_a_fault_of_saysos_own_is_logged_under_a_reference(run, monkeypatch, cap
     [record] = [record for record in caplog.records if reference in record.getMessage()]
     assert "in raising" in record.traceback
     assert "400012341234" not in record.traceback + caplog.text + case.card().text
+
+
+@pytest.mark.parametrize("where", ["a click", "a job"])
+def test_a_fault_in_a_click_or_a_job_is_logged_with_its_frames(run, monkeypatch, caplog, where):
+    case, raise_once = run(chain(ask=asking("a"))), [ValueError(f"card {4000_1234_1234}")]
+    module, name = (deciding, "decide") if where == "a click" else (drawing._Drawing, "_write")
+    real = getattr(module, name)
+
+    def raising(*args, **kwargs):
+        if raise_once:
+            raise raise_once.pop()
+        return real(*args, **kwargs)
+
+    monkeypatch.setattr(module, name, raising)
+    response = case.press("Approve")
+    [record] = [record for record in caplog.records if hasattr(record, "traceback")]
+    assert "in raising" in record.traceback
+    assert "400012341234" not in record.traceback + caplog.text
+    if where == "a click":
+        assert re.search(r"\b[0-9a-f]{8}\b", record.getMessage())[0] in response.private[0].text
+    else:
+        case.bot.advance_clock("1m")
+        assert case.card().buttons == []

@@ -13,7 +13,7 @@ from sayso_bot.cases.masking import off_the_loop
 from sayso_bot.config import GraphConfig
 from sayso_bot.dialects import PLAIN
 from sayso_bot.engines.base import Result, Waits
-from sayso_bot.engines.hosted.importing import describe
+from sayso_bot.engines.errors import describe
 from sayso_bot.rules import forms
 from sayso_bot.rules.case import Case, Effect
 from sayso_bot.rules.entries import toml_key

@@ -18,7 +18,7 @@ from sayso_bot import logs
 from sayso_bot.cases.advancing import Control, advance
 from sayso_bot.cases.desk import Desk
 from sayso_bot.rules.case import Case, Need
-from sayso_bot.store import leases
+from sayso_bot.store import leases, sections
 from sayso_bot.store.database import Connection, Pool, Unavailable
 from sayso_bot.store.leases import LeaseLost, Wanted
 
@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 # All in seconds.
 _LOOK_EVERY = 0.25
 _RENEW_EVERY = 1
+_STALLED_AFTER = 3  # between two renewals
 _FORCE_STOP_AFTER = 10  # what a node gets to finish its step after a cancel
 _LEASE = leases.LENGTH.total_seconds()
 
@@ -46,6 +47,8 @@ class Runner:
         self._desk, self._pool, self._own_pool = desk, pool, own_pool
         self.max_runs = max_runs  # for each need, so that answers never wait behind new work
         self._sections = dict(desk.sections)  # later ones are a newer replica's to run
+        # A section that this replica's config lacks is run here only while no other serves it.
+        self._left_to_others = frozenset(desk.sections.keys() - desk.startable)
         self._running: dict[str, _Running] = {}
         self.in_use: Counter[Need] = Counter()
         self._in_use_by_section: Counter[tuple[str, Need]] = Counter()
@@ -65,10 +68,14 @@ class Runner:
             yield
         finally:
             tasks = [watching, *(run.task for run in self._running.values())]
-            self._draining = True
+            self._draining, cut_off = True, list(self._running)
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
+            if cut_off:  # a shutdown is not their fault
+                with contextlib.suppress(Unavailable):
+                    async with self._own_pool.connection() as conn:
+                        await leases.acquit(conn, cut_off)
 
     async def drain(self, seconds: float) -> None:
         """Start no more runs, and give those under way this long to finish their steps."""
@@ -86,7 +93,7 @@ class Runner:
             self._start(Wanted(case.id, case.section, case.need))
 
     def _room(self, section: str, need: Need) -> int:
-        if self._draining or section not in self._sections:
+        if self._draining or section not in self._sections or section in self._left_to_others:
             return 0
         own_limit = self._sections[section].max_runs or self.max_runs
         in_section = self._in_use_by_section[section, need]
@@ -138,7 +145,7 @@ class Runner:
             await asyncio.sleep(seconds)
             with contextlib.suppress(Unavailable):
                 async with self._pool.connection() as conn:
-                    await leases.acquit(conn, case_id)
+                    await leases.acquit(conn, [case_id])
             make_way()
 
         timer = asyncio.create_task(acquit_in_time())
@@ -174,8 +181,8 @@ class Runner:
                         await self._renew_and_sweep(conn)
                     await self._look(conn)
             except Exception as error:
-                # Other replicas may not have been able to renew either, so give them time to.
-                self._renewed_at, self._sweep_from = 0, time.monotonic() + _LEASE + 1
+                self._renewed_at = 0
+                self._put_off_sweeping()
                 if isinstance(error, Unavailable):
                     log.warning("no database: %s", logs.first_line(error))
                 else:
@@ -187,12 +194,20 @@ class Runner:
     async def _renew_and_sweep(self, conn: Connection) -> None:
         ours = {run.control.token: run for run in self._running.values() if run.control.token}
         held = await leases.renew(conn, ours)
+        if self._renewed_at and time.monotonic() - self._renewed_at > _STALLED_AFTER:
+            self._put_off_sweeping()
         self._renewed_at = time.monotonic()
         for token in ours.keys() - held:
             _signal(ours[token].control.abandon)
+        served_elsewhere = await sections.serve(conn, self._desk.startable)
         if self._renewed_at >= self._sweep_from:
             for case_id in await leases.sweep(conn):
                 log.warning("its lease ran out, so it is run again", extra={"case": case_id})
+            self._left_to_others = served_elsewhere
+
+    def _put_off_sweeping(self) -> None:
+        """Give the other replicas time to renew, since what held us up may have held them too."""
+        self._sweep_from = time.monotonic() + _LEASE + 1
 
     async def _look(self, conn: Connection) -> None:
         for case_id in await leases.stopping(conn) if self._running else ():

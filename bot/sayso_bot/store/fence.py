@@ -103,7 +103,7 @@ class Fence:
     """One run's way to the tables. Its calls take effect one at a time, in the order made."""
 
     def __init__(self, tables: GraphTables, token: int | None) -> None:
-        """Without a token it serves a look at a thread, which does not wait out an outage."""
+        """Without a token it serves a look at a thread, whose calls are not repeated."""
         self._tables, self._token = tables, token
         self._calls: deque[tuple[Work[Any], Future[Any]]] = deque()
         self._lock = threading.Lock()

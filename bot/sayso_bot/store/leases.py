@@ -37,7 +37,7 @@ class Wanted:
 async def free(
     conn: Connection, room: Mapping[tuple[str, Need], int], *, last_tries: bool
 ) -> list[Wanted]:
-    """List cases that nobody runs, longest waiting first, up to the room for each kind."""
+    """List cases that nobody runs, up to the room for each kind: starts last, the oldest first."""
     sql = """select l.case_id, room.section, room.need, l.last_try
         from unnest(%(sections)s::text[], %(needs)s::text[], %(most)s::integer[])
             room (section, need, most),
@@ -53,7 +53,7 @@ async def free(
                   and l.until <= now()) l
             where %(last_tries)s or l.last_try is null
             order by l.until limit room.most) l
-        order by l.until"""
+        order by room.need = 'start', l.until"""
     given = {
         "sections": [section for section, _ in room],
         "needs": [need for _, need in room],
@@ -76,7 +76,7 @@ async def renew(conn: Connection, tokens: Collection[int]) -> set[int]:
     One whose row is being changed is left for the next time, so that it holds up no other.
     """
     sql = """with renewed as (
-            update sayso.leases set until = now() + %(length)s where case_id in (
+            update sayso.leases set until = clock_timestamp() + %(length)s where case_id in (
                 select case_id from sayso.leases where token = any(%(tokens)s::bigint[])
                 for no key update skip locked))
         select token from sayso.leases where token = any(%(tokens)s::bigint[])"""
@@ -97,18 +97,22 @@ async def release(conn: Connection, token: int, *, for_seconds: float = 0) -> No
         raise LeaseLost
 
 
-async def acquit(conn: Connection, case_id: str) -> None:
-    """Give a case on its last try another, because the crashes were most likely not its doing."""
-    sql = "update sayso.cases set open_runs = 1 where id = %s and open_runs > 1"
-    await conn.execute(sql, [case_id])
+async def acquit(conn: Connection, case_ids: Collection[str]) -> None:
+    """Stop counting these cases' crashes against them. One stays, as the trace of a lost run."""
+    sql = "update sayso.cases set open_runs = 1 where id = any(%s) and open_runs > 1"
+    await conn.execute(sql, [[*case_ids]])
 
 
 async def sweep(conn: Connection) -> list[str]:
     """Free the leases that have run out, and return their cases.
 
     A process that froze in the middle of a write keeps its lease's row locked. Its session is
-    ended, so that the next sweep gets the row.
+    ended, so that the next sweep gets the row. Nothing is freed just after Postgres has started,
+    since the holders may not have connected again yet.
     """
+    just_started = "select pg_postmaster_start_time() > now() - %s"
+    if await value(conn, just_started, [LENGTH]):
+        return []
     sql = """with freed as (
             update sayso.leases set token = null where case_id in (
                 select case_id from sayso.leases where token is not null and until < now()

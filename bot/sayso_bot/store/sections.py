@@ -1,7 +1,7 @@
 """The last known config of each graph."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from sayso_bot.rules.errors import SetupError
@@ -21,10 +21,23 @@ async def known(conn: Connection) -> dict[str, Any]:
 
 
 async def remember(conn: Connection, configs: Mapping[str, Any], *, sandbox: bool) -> None:
-    sql = """insert into sayso.sections values (%s, %s, %s)
-        on conflict (name) do update set config = excluded.config, sandbox = excluded.sandbox"""
+    sql = """insert into sayso.sections (name, config, sandbox, served_at)
+        values (%s, %s, %s, now()) on conflict (name) do update
+        set config = excluded.config, sandbox = excluded.sandbox, served_at = now()"""
     for name, config in sorted(configs.items()):  # one order, for replicas that start together
         await conn.execute(sql, [name, json.dumps(config), sandbox])
+
+
+async def serve(conn: Connection, own: Collection[str]) -> frozenset[str]:
+    """Note that this replica serves these sections. Returns those that only others serve."""
+    sql = """with noted as (
+            update sayso.sections set served_at = now() where name in (
+                select name from sayso.sections
+                where name = any(%(own)s) and served_at < now() - interval '1.5 s'
+                for update skip locked))
+        select name from sayso.sections
+        where name <> all(%(own)s) and served_at > now() - interval '5 s'"""
+    return frozenset(name for (name,) in await rows(conn, sql, {"own": [*own]}))
 
 
 async def check_owner(conn: Connection, *, sandbox: bool) -> None:

@@ -6,24 +6,16 @@ import importlib
 import importlib.util
 import os
 import sys
-import sysconfig
-import traceback
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from pydantic import ValidationError
-
+from sayso_bot.engines.errors import describe
 from sayso_bot.rules.errors import SetupError
-
-_NOT_THE_USERS = (
-    *(sysconfig.get_path(n) for n in ("stdlib", "purelib")),
-    str(Path(__file__).parent),
-)
 
 
 def import_object(reference: str, folder: Path) -> tuple[Any, str]:
-    """The object, and the name of its module."""
+    """Import what a reference names. Returns the object, and the name of its module."""
     source, colon, attribute = (part.strip() for part in reference.rpartition(":"))
     if not (source and colon and attribute):
         raise SetupError(f'{reference!r} must be "./file.py:attr" or "module:attr".')
@@ -40,25 +32,8 @@ def import_object(reference: str, folder: Path) -> tuple[Any, str]:
     return getattr(module, attribute), module.__name__
 
 
-def describe(error: BaseException) -> str:
-    """One line, with the place in the user's own code."""
-    message = str(error)
-    if isinstance(error, ValidationError):  # it quotes parts of its input, which no mask would find
-        faults = (
-            f"{'.'.join(map(str, [error.title, *f['loc']]))}: {f['msg']}." for f in error.errors()
-        )
-        message = " ".join(faults)
-    text = f"{type(error).__name__}: {' '.join(message.split())}".removesuffix(": ")
-    if isinstance(error, SyntaxError):
-        return f"SyntaxError: {error.msg} ({Path(error.filename or '').name}, line {error.lineno})"
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if not frame.filename.startswith((*_NOT_THE_USERS, "<")):
-            return f"{text} ({Path(frame.filename).name}, line {frame.lineno})"
-    return text
-
-
 def _from_file(folder: Path, source: str) -> ModuleType:
-    """Under the name that the user's own process gives it: checkpoints store types by name."""
+    """Import a file under the name that the user's process gives it, which checkpoints store."""
     path = (folder / source).resolve()
     if not path.is_file():
         raise SetupError(f"{source} does not exist. The path is relative to {folder}.")

@@ -14,8 +14,9 @@ from langgraph.pregel import Pregel
 from langgraph.store.memory import InMemoryStore
 
 from sayso_bot.config import GraphConfig, NodeConfig
+from sayso_bot.engines.errors import describe
 from sayso_bot.engines.hosted import internals
-from sayso_bot.engines.hosted.importing import describe, import_object
+from sayso_bot.engines.hosted.importing import import_object
 from sayso_bot.engines.hosted.internals import Graph
 from sayso_bot.engines.hosted.serde import Serde, serde_for
 from sayso_bot.engines.hosted.sources import Sources

@@ -4,8 +4,9 @@ docs/architecture.md explains the steps by which an answer is applied once.
 """
 
 import asyncio
+import contextlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
@@ -17,8 +18,9 @@ from pydantic import ValidationError
 from sayso._host import HOST_KEY
 from sayso_bot import logs
 from sayso_bot.engines.base import Answer, AnswerUnfit, Paused, Run, Start, Waits, not_accepted
+from sayso_bot.engines.errors import describe
 from sayso_bot.engines.hosted import breakpoints, internals, schemas
-from sayso_bot.engines.hosted.importing import describe
+from sayso_bot.engines.hosted.branches import AnsweredBranches
 from sayso_bot.engines.hosted.internals import Graph
 from sayso_bot.engines.hosted.loading import LoadedGraph
 from sayso_bot.engines.hosted.loop import threads_joined
@@ -54,6 +56,7 @@ class ThreadRun:
         self.sources = loaded.sources
         self._sent: list[Answer] = []
         self._invoked = False
+        self._callbacks: list[AnsweredBranches] = []
         self._first_head: str | None = None  # the checkpoint at which this run found the thread
         self.fates: dict[str, Fate] = {}
         self.position: Position | None = None
@@ -137,7 +140,8 @@ class ThreadRun:
         self._saver.expect_answers([answer.pause for answer in self._sent], resume)
         # The saver can hold back only a run that waits for it, so this step is always "sync".
         one_step = self._loaded.config.durability != "sync"
-        await self._invoke(Command(resume=resume), internals.STRICT_RESUME, one_step=one_step)
+        with self._sparing_answered_branches():
+            await self._invoke(Command(resume=resume), internals.STRICT_RESUME, one_step=one_step)
         # The run has returned, so the writes in which the saver saw an answer are stored.
         self.fates |= dict.fromkeys(self._saver.taken, Taken())
         await self._note_taken(self._untaken)
@@ -150,6 +154,22 @@ class ThreadRun:
             return stalled
         stepped = position.head and position.head.checkpoint["id"] != first.pause.checkpoint
         return await self._carry_on(position) if one_step and stepped else _stand(position)
+
+    @contextlib.contextmanager
+    def _sparing_answered_branches(self) -> Iterator[None]:
+        """Let the branches that are answered finish, even if one beside them raises.
+
+        `invoke()` needs no help with that, since it cannot cancel a thread.
+        """
+        assert self.position
+        branches = AnsweredBranches([answer.pause.tasks[-1].id for answer in self._sent])
+        if len(self.position.state.tasks) > 1 and not self._loaded.needs_invoke:
+            self._callbacks, self._saver.on_result = [branches], branches.finished
+        try:
+            yield
+        finally:
+            self._callbacks = []
+            branches.close()
 
     async def _pass_breakpoint(self, position: Position, answer: Answer, edits: Any) -> Stand:
         self.fates[answer.pause.key] = NotSent()
@@ -278,11 +298,13 @@ class ThreadRun:
     def _config(self, extra: dict[str, Any] | None = None) -> RunnableConfig:
         thread, name = self._run.thread, self._loaded.name
         own = {"thread_id": thread.id, HOST_KEY: self._saver.host}
-        config = {
+        config: dict[str, Any] = {
             "configurable": {**thread.configurable, **own, **(extra or {})},
             "metadata": {_CASE_MARK: thread.case_id, "sayso_graph": name},
             "tags": ["sayso", f"sayso:graph:{name}", f"sayso:case:{thread.case_id}"],
         }
+        if self._callbacks:
+            config["callbacks"] = self._callbacks
         return cast(RunnableConfig, config)
 
 

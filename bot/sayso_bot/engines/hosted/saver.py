@@ -1,6 +1,6 @@
 """The checkpointer of one run, which sees to it that an answer is taken, and taken once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import Any
 
@@ -52,6 +52,7 @@ class GuardedSaver(FencedSaver):
         self.seen: list[Any] | None = None  # if a list: each value read or written, for redaction
         self.refusal: str | None = None  # once it is set, nothing more is stored
         self.taken: set[str] = set()  # the keys of the pauses that took their answer in this run
+        self.on_result: Callable[[str], None] = lambda task_id: None  # hears of each task's end
         self._awaited: dict[str, Pause] = {}
         self._resume: dict[str, Any] = {}
         self._graphs: list[internals.Loading] = []  # those that might take an answer
@@ -77,6 +78,7 @@ class GuardedSaver(FencedSaver):
     def before_writes(
         self, task_id: str, writes: Sequence[tuple[str, Any]]
     ) -> Sequence[tuple[str, Any]]:
+        self.on_result(task_id)
         writes = internals.without_output_of_failure(writes)
         if self.seen is not None:
             self.seen += [{channel: value} for channel, value in writes]

@@ -140,6 +140,8 @@ class FencedSaver(BaseCheckpointSaver[str]):
 class FencedStore(BaseStore):
     """Serves sync and async callers, on any thread and any event loop."""
 
+    supports_ttl = True
+
     def __init__(self, fence: Fence) -> None:
         self._fence = fence
 

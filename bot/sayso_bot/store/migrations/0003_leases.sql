@@ -6,6 +6,9 @@ drop function sayso.save_case, sayso.lock_case;
 create table sayso.graph_schema (name text not null);
 create unique index graph_schema_is_one on sayso.graph_schema ((true));
 
+-- When a replica that has this section in its own sayso.toml last said that it is alive.
+alter table sayso.sections add column served_at timestamptz;
+
 -- A case has a row here for as long as it has something to run.
 create table sayso.leases (
     case_id text primary key references sayso.cases,
