@@ -40,6 +40,18 @@ def test_a_tool_call_is_edited_in_the_spelling_of_its_language(watch, server):
     case = w.bot.case(thread)
     results = [m["content"] for m in case["values"]["messages"] if m.get("tool_call_id")]
     assert case["status"] == "done" and len(results) == 1 and "Refunded 120" in results[0]
+    assert case["executed"] == [{"name": "refund", "result": "Refunded 120"}]
+
+
+@pytest.mark.parametrize("graph", ["agent", "helper"])
+def test_what_a_tool_returned_is_on_its_card_only_if_it_ran(watch, graph):
+    w = watch(graph, answers=None)
+    talk = {"messages": [{"role": "user", "content": "Refund me"}]} if graph == "agent" else None
+    approved, rejected = w.paused(talk), w.paused(talk)
+    w.press(approved, "Approve")
+    w.press(rejected, "Reject")
+    assert "Done: Refund (Refunded 500)" in w.bot.card(approved).text
+    assert (w.stands(rejected)[0], w.bot.case(rejected)["executed"]) == ("done", [])
 
 
 def test_a_static_breakpoint_is_passed_on_approve_and_never_on_reject(watch, server):

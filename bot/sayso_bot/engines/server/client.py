@@ -141,6 +141,14 @@ class Server:
         saved = await _page(history, run["thread_id"], metadata=own, limit=1)
         return saved[0] if saved else None
 
+    async def messages_of_subgraph(self, thread_id: str, namespace: str) -> list[Any]:
+        """Return the messages in a subgraph's last state, which the thread's own may not have."""
+        where: Any = {"checkpoint_ns": namespace}
+        with _errors_explained():
+            values = (await self._sdk.threads.get_state(thread_id, checkpoint=where))["values"]
+        messages = values.get("messages") if isinstance(values, dict) else None
+        return messages if isinstance(messages, list) else []
+
     async def was_edited_at(self, thread_id: str, checkpoint: str) -> bool:
         """Say whether someone has updated the thread's state while it stood at this checkpoint."""
         with _errors_explained():

@@ -132,7 +132,19 @@ class ServerEngine:
         done = await effects.recorded(self._server, run.thread)
         if done and isinstance(stand, Ended):
             await effects.free_names(self._server, run.thread)
-        return Result(stand, this.fates, this.state, seen=plain(this.seen), effects=done)
+        seen, messages = plain(this.seen), await self._messages_of_subgraphs(run)
+        return Result(
+            stand, this.fates, this.state, seen=seen, effects=done, tool_messages=messages
+        )
+
+    async def _messages_of_subgraphs(self, run: Run) -> list[Any]:
+        """Read the messages of each subgraph that was answered, to learn what its tools did."""
+        messages: list[Any] = []
+        for namespace in {task.namespace for a in run.answers for task in a.pause.tasks} - {""}:
+            # The answer has taken effect, so a refusal here must not fail the case.
+            with contextlib.suppress(Refused):
+                messages += plain(await self._server.messages_of_subgraph(run.thread.id, namespace))
+        return messages
 
     async def _marks(self, *, fresh: bool = False) -> Mapping[str, str]:
         if fresh or self._known_marks is None:

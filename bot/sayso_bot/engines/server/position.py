@@ -127,10 +127,11 @@ def _live(snapshot: Snapshot, task: Json) -> list[Json]:
 def _interrupt(snapshot: Snapshot, asking: _Unfinished, raised: Json) -> Paused:
     key, value, schema = str(raised.get("id")), raised.get("value"), raised.get("response_schema")
     checkpoint = _checkpoint(snapshot.state)
+    namespace = asking.states[-1]["checkpoint"].get("checkpoint_ns") or ""
     pause = Pause(
         key=key,
         checkpoint=checkpoint,
-        tasks=[Task("", checkpoint, asking.task["id"])],
+        tasks=[Task(namespace, checkpoint, asking.task["id"])],
         answers=runs.next_attempt(snapshot.runs, key),
     )
     schema = schema if isinstance(schema, dict) else None

@@ -102,3 +102,11 @@ class Scripted(BaseChatModel):
 
 
 agent = create_agent(Scripted(), [refund], middleware=[HumanInTheLoopMiddleware({"refund": True})])
+
+
+def delegate(state):
+    """The agent's messages stay out of this graph's state."""
+    agent.invoke({"messages": [{"role": "user", "content": "Refund me"}]})
+
+
+helper = StateGraph(State).add_node(delegate).add_edge(START, "delegate").compile()

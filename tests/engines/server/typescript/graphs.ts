@@ -90,6 +90,17 @@ export const agent = createAgent({
   middleware: [humanInTheLoopMiddleware({ interruptOn: { refund: true } })],
 }).graph;
 
+// The agent's messages stay out of this graph's state.
+async function delegate() {
+  await agent.invoke({ messages: [{ role: "user", content: "Refund me" }] });
+  return {};
+}
+
+export const helper = new StateGraph(State)
+  .addNode("delegate", delegate, { subgraphs: [agent] })
+  .addEdge(START, "delegate")
+  .compile();
+
 // What tests/engines/sample.py is in Python.
 export const sample = new StateGraph(
   Annotation.Root({
