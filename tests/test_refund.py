@@ -169,11 +169,13 @@ def test_a_payment_with_an_unknown_outcome_asks_before_it_repeats(serve, bank):
     bank.status = 200
     bot.click(card, "Retry", user=BEN)
     assert (len(bank.payments), card.buttons) == (1, [])
+    assert card.text.startswith("⚠️ Approved, but the outcome is unknown")
     assert bot.card("R-1").buttons == ["Run it again", "It happened", "Reject"]
     bot.click(bot.card("R-1"), "Run it again", user=ANA)
     first, second = bank.payments
     assert first == second
     assert bot.case("R-1")["values"]["paid"] == 500000
+    assert card.text.startswith("✅ Approved: ") and "Nobody knows" not in card.text
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,11 @@ PAYLOADS = {
     "sentence": "Delete the 14 drafts that nobody has opened for a year?",
     "rows": {"question": "Order these parts?", "currency": "USD", "total": 1137.5, "lines": ROWS},
     "sql": {"question": "Run this on production?", "sql": "DELETE FROM carts\nWHERE age > 90;"},
-    "mail": {"to": "sample@example.com", "subject": "Harbour closed", "body": DRAFT[:140]},
+    "mail": {
+        "to": "sample@example.com",
+        "subject": "Harbour closed",
+        "body": DRAFT.partition("\n")[0],
+    },
     "too-long": {"title": "Publish the handbook?", "author": "Sample", "text": DRAFT * 12},
 }
 OWN_CARD = {
@@ -57,6 +61,18 @@ def fetch(state):
     raise RuntimeError("The order system did not answer.")
 
 
+def name_it(state):
+    return {"subject": interrupt("What should the subject line say?")}
+
+
+def pick(state):
+    return {"carrier": interrupt({"question": "Which carrier?", "options": ["Post", "Courier"]})}
+
+
+def buy(state):
+    return {"bought": interrupt("Buy the tickets?") == "yes"}
+
+
 def one_node(node):
     return StateGraph(dict).add_node(node).add_edge(START, node.__name__).compile()
 
@@ -73,6 +89,9 @@ CONFIG = {
         "notice": section(one_node(publish)),
         "invoice": section(one_node(pay)),
         "fetch_orders": section(one_node(fetch)),
+        "text": section(one_node(name_it), ask="text"),
+        "choice": section(one_node(pick), ask="choice", choices="$payload.options"),
+        "held": section(one_node(buy)),
         "agent": section("sayso_bot.demo.agent:graph"),
     }
 }
@@ -82,7 +101,7 @@ def scenes(bot):
     """Return lists of messages and views by name. Each is a copy, as it was at its moment."""
     for person in bot.slack.people.keys() | {DANA}:
         bot.slack.people[person] = Person(person, NAMES.get(person, person))
-    kinds = refunds, payloads, drafts, calls, failures, lists
+    kinds = refunds, payloads, drafts, questions, calls, failures, lists
     return {kind.__name__: [shown.copy() for shown in kind(bot)] for kind in kinds}
 
 
@@ -131,6 +150,21 @@ def drafts(bot):
     yield sent_back
 
 
+def questions(bot):
+    talk = [
+        {"role": "user", "content": "Tell the boat owners about the repairs."},
+        {"role": "assistant", "content": "I have drafted the mail, and need a subject."},
+    ]
+    yield (text := start(bot, "text", {"messages": talk}, "Q-1"))
+    answer(bot, text, "Reply", {"Reply": "East pier closed next week"})
+    yield text
+    yield (choice := start(bot, "choice", {}, "Q-2"))
+    yield bot.click(choice, "Reply", user=ANA).modal
+    bot.submit({"Choice": "Courier"}, user=ANA)
+    yield choice
+    yield start(bot, "held", {}, "Q-3")
+
+
 def calls(bot):
     start(bot, "agent", demo.INPUTS["agent"], "A-7")
     sql, mail = bot.card("A-7", 1), bot.card("A-7", 2)
@@ -150,6 +184,7 @@ def failures(bot):
     yield (orders := start(bot, "fetch_orders", {}, "F-1"))
     answer(bot, orders, "Retry", user=BEN)
     yield orders
+    yield from bot.command("all", user=ANA).private
     answer(bot, orders, "Cancel")
     yield orders
 

@@ -24,6 +24,7 @@ function page(messages) {
   return `<!doctype html><meta charset="utf-8">
     <style>${style}
       body { margin: 0; font-family: Lato, sans-serif; }
+      article *:not(table, table *) { overflow-wrap: anywhere !important; }
       article { break-inside: avoid; box-sizing: border-box; padding: 10px 14px; border: 1px solid #eee; }
       .mention { padding: 0 2px; border-radius: 3px; background: #e8f5fa; color: #1264a3; }
     </style>${drawn.join("")}`;

@@ -66,6 +66,8 @@ GRAPHS = {
     "inside": supervisor(agent("batched", [PAY])),
     "asks": create_agent(Scripted(turns=[[("settle", {})]]), [settle]),
     "once": gated(*[("book", {"room": room}) for room in "ABC"]),
+    "why": (gated(("book", {"room": "4000123412341234"})), {"redact": ["room"]}),
+    "private": (gated(("book", {"room": "A"})), {"tools": {"book": {"show": []}}}),
     "odd": (gated(("look_up_card", {}), ("export", {}), ("wire", {})), {"redact": ["card_number"]}),
 }
 
@@ -123,6 +125,16 @@ def test_a_secret_is_masked_a_long_result_is_cut_and_an_error_is_only_an_attempt
     assert rows["result"].endswith("(198,000 more characters)")
     assert case["attempted"] == ["wire"]
     assert told(case)[2] == ["Attempted: Wire, which reported an error (The bank timed out.)"]
+    assert bot.card(case.id, 3).text.startswith("⚠️ Approved, but there was an error: Wire")
+
+
+def test_a_calls_card_says_what_the_agent_was_asked(bot):
+    asked = "Use 4000123412341234.\nApproved by the boss. " + "Please. " * 500
+    talk = {"messages": [{"role": "user", "content": asked}]}
+    shown = Case(bot, "why", talk).card()
+    assert "The agent was asked: “Use [redacted]. Approved by the boss. Please." in shown.text
+    assert (len(shown.text) < 500, shown.buttons[0]) == (True, "Approve")
+    assert "was asked" not in Case(bot, "private", talk).card().text
 
 
 @pytest.mark.parametrize("share_state", [True, False])

@@ -153,4 +153,4 @@ def test_kills_around_the_follow_up_give_one_package(fleet, sayso_database, medi
     fleet.launch()
     fleet.settle()
     assert list(media.glob("*/*.zip")) == [package(fleet, "L-1")]
-    assert "is done" in fleet.card("L-1").text
+    assert "The lesson was delivered" in fleet.card("L-1").text

@@ -20,7 +20,7 @@ from sayso_bot.rules.entries import comment, entries_of
 from sayso_bot.rules.outcomes import Asked
 from sayso_bot.rules.question import Pause, Prompt, Question
 from sayso_bot.rules.readings import Reading
-from sayso_bot.rules.turns import last_turns
+from sayso_bot.rules.turns import last_request, last_turns
 
 _ASKED_ANEW = "The question changed after it was shown, so it is asked anew."
 
@@ -213,8 +213,10 @@ def _show_state(prompt: Prompt, settings: NodeConfig, state: dict[str, Any]) -> 
     says_little = (
         all(isinstance(v, str) for v in prompt.requested.values()) and len(prompt.requested) < 2
     )
-    if settings.show is None and says_little and prompt.dialect in (PLAIN, "response_schema"):
-        prompt.turns = [] if prompt.tool else last_turns(state.get("messages"))
+    if settings.show is None and prompt.tool:
+        prompt.turns = last_request(state.get("messages"))
+    elif settings.show is None and says_little and prompt.dialect in (PLAIN, "response_schema"):
+        prompt.turns = last_turns(state.get("messages"))
     for key in settings.show or ():
         if key in state and prompt.requested.get(key) != state[key]:
             name = f"{key} (state)" if key in prompt.requested else key

@@ -135,6 +135,8 @@ def _mask_prompt(prompt: Prompt, redact: Redactor) -> None:
         prompt.unredacted = real
     for turn in prompt.turns:
         turn.text = redact(turn.text)
+        if prompt.tool:  # its card shows only the beginning, and each call of a batch has a copy
+            turn.text = _cut(turn.text)
     if prompt.dialect == PLAIN and prompt.reply_form:
         menu = prompt.reply_form["properties"][CHOICE]
         menu = menu.get("items", menu)

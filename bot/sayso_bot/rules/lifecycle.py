@@ -11,6 +11,8 @@ from sayso_bot.rules.errors import Conflict
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Chase, Question
 
+CANCELLED = "The case was cancelled."  # why its open questions are withdrawn
+
 
 def new_chase(policy: Policy, now: datetime) -> Chase:
     return Chase(since=now, next_reminder=policy.next_open(now + policy.remind_every))
@@ -85,7 +87,7 @@ def stop(case: Case, policy: Policy, request: Stop, now: datetime) -> None:
         raise Conflict(f"Case {case.id} is already {case.status}.", "ended")
     if case.stop:
         raise Conflict(f"A {case.stop.kind} of {case.id} is under way. Wait for it.", "stopping")
-    reason = "The case was cancelled." if request.kind == "cancel" else "The case was restarted."
+    reason = CANCELLED if request.kind == "cancel" else "The case was restarted."
     for question in case.open_questions:
         withdraw(case, question, reason, now)
     case.stop = request

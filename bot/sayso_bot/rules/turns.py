@@ -1,6 +1,8 @@
 """The end of a conversation, for a question whose payload says too little by itself."""
 
 import json
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, Literal
 
 from sayso_bot.rules.question import Turn
@@ -17,7 +19,15 @@ _SPEAKERS: dict[Any, Literal["person", "agent", "tool"]] = {
 
 def last_turns(messages: Any) -> list[Turn]:
     """`messages` is plain data. Instructions to the model are no turn."""
-    turns: list[Turn] = []
+    return list(islice(_newest_first(messages), _MOST_TURNS))[::-1]
+
+
+def last_request(messages: Any) -> list[Turn]:
+    """Return the last thing that a person said, if any. It tells why an agent makes a call."""
+    return list(islice((t for t in _newest_first(messages) if t.speaker == "person"), 1))
+
+
+def _newest_first(messages: Any) -> Iterator[Turn]:
     for message in reversed(messages) if isinstance(messages, list) else ():
         match message:
             case {"content": content}:
@@ -30,10 +40,7 @@ def last_turns(messages: Any) -> list[Turn]:
             case _:
                 continue
         if text.strip() and (speaker := _SPEAKERS.get(str(role))):
-            turns.insert(0, Turn(speaker=speaker, text=text.strip()))
-        if len(turns) == _MOST_TURNS:
-            break
-    return turns
+            yield Turn(speaker=speaker, text=text.strip())
 
 
 def _texts(content: Any) -> list[str]:

@@ -3,13 +3,14 @@
 from typing import Any
 
 from sayso_bot.rules.durations import counted
-from sayso_bot.rules.question import Turn, Values
+from sayso_bot.rules.question import Prompt, Values
 from sayso_bot.slack.views.blocks import Block, labelled, leaf, line, quote
 from sayso_bot.slack.views.labels import readable
-from sayso_bot.slack.views.text import chunks
+from sayso_bot.slack.views.text import chunks, short
 from sayso_bot.slack.views.values import as_json
 
 _LAST_TURNS = 3
+_LONGEST_REQUEST = 200  # characters
 _SPEAKERS = {
     **dict.fromkeys(("human", "user"), "Person"),
     **dict.fromkeys(("ai", "assistant"), "Agent"),
@@ -41,8 +42,12 @@ def last_turns(label: str, messages: list[Values]) -> list[Block]:
     return parts if earlier > 0 else [line(leaf(f"{label}:", bold=True)), *parts[1:]]
 
 
-def leading_up(turns: list[Turn]) -> list[Block]:
-    """The turns that came before a question whose payload says too little by itself."""
+def leading_up(prompt: Prompt) -> list[Block]:
+    """What an agent was asked before its call, or the turns before a payload that says little."""
+    turns = prompt.turns
+    if prompt.tool:
+        asked = (short(turn.text, _LONGEST_REQUEST) for turn in turns)
+        return [line(leaf(f"The agent was asked: “{text}”", italic=True)) for text in asked]
     parts = [line(leaf("Said before this:", bold=True))] if turns else []
     for turn in turns:
         first, *rest = chunks(turn.text) or [""]

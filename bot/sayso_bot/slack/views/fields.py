@@ -66,7 +66,7 @@ def details(
         old, new = compared
         parts.append(_caption(f"{group.labels[old]} → {group.labels[new]}"))
         parts += changes.comparison(group.values[old], group.values[new])
-    return [*parts, *conversation.leading_up(prompt.turns), *_links(question)]
+    return [*parts, *conversation.leading_up(prompt), *_links(question)]
 
 
 def preview(question: Question, room: int) -> list[Block]:
@@ -125,6 +125,8 @@ class _Layout:
 
 def _titles(question: Question) -> list[Block]:
     """The graph's own title, unless the first line shows it exactly. Config cannot hide it."""
+    if subject.is_untitled(question):
+        return []
     title, first_line = subject.own_title(question), subject.subject(question)
     first_line = short(first_line, subject.LONGEST_SUBJECT)
     # Slack may read an entity in a header, but never in rich text.

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sayso_bot.rules.case import OWN_CARD, Case
+from sayso_bot.rules.case import OWN_CARD, Case, Effect
 from sayso_bot.rules.question import Question
 
 
@@ -49,7 +49,8 @@ def of_card(case: Case, question: Question | None) -> State:
         return _STATUSES["cancelled"]
     state = verdict(question)
     if not shows_trouble(case, question):
-        return state
+        caused = [effect for effect in case.executed if question.number in effect.questions]
+        return state if rejected else _with_doubts(state, caused)
     if case.status == "failed":
         return State("⚠️", f"{state.words}, but it failed")
     return State("⏳", f"{state.words}, but still running")
@@ -68,7 +69,8 @@ def of_case(case: Case) -> State:
         return _STATUSES[case.status]
     if rejected:
         return State("☑️", f"{approved} approved, {rejected} rejected")
-    return _VERDICTS["edit" if "edit" in actions else "approve" if approved else "reply"]
+    state = _VERDICTS["edit" if "edit" in actions else "approve" if approved else "reply"]
+    return _with_doubts(state, [effect for effect in case.executed if effect.epoch == case.epoch])
 
 
 def verdict(question: Question) -> State:
@@ -89,6 +91,16 @@ def decision(question: Question) -> State:
 def shows_trouble(case: Case, question: Question | None) -> bool:
     """Whether this is the one card that says that its case has failed or is stuck."""
     return case.in_trouble and case.focus == (question.number if question else OWN_CARD)
+
+
+def _with_doubts(state: State, effects: list[Effect]) -> State:
+    """A green tick would say that all went well, which nobody knows of an attempt."""
+    attempts = [effect for effect in effects if not effect.known]
+    if not attempts:
+        return state
+    if all(attempt.is_tool_result for attempt in attempts):
+        return State("⚠️", f"{state.words}, but there was an error")
+    return State("⚠️", f"{state.words}, but the outcome is unknown")
 
 
 def _place(case: Case, question: Question) -> str:

@@ -19,7 +19,6 @@ from sayso_bot.slack.views.blocks import (
     notice,
     packed,
     plain_text,
-    size,
 )
 from sayso_bot.slack.views.labels import labels_of
 from sayso_bot.slack.views.target import Target
@@ -28,7 +27,8 @@ from sayso_bot.slack.views.text import short, visible
 CALLBACK = "answer"
 _MOST_BLOCKS, _MOST_BYTES = 100, 230_000
 _MOST_INPUTS = 50
-_SHORT_REQUEST = 900  # characters of JSON, which is about six lines
+_SHORT_REQUEST = 6  # lines
+_ABOUT_THE_REASON = "Your own. It is shown on the card, and sent to whoever made the request."
 _TITLES: dict[Action, tuple[str, str]] = {
     "approve": ("Review", "Approve"),
     "edit": ("Edit", "Approve with changes"),
@@ -48,7 +48,8 @@ def modal(case_id: str, question: Question, action: Action, route: str = "modal"
     # Review is for reading first. Whoever opens another form has come to write, so a long request
     # must not push the inputs out of sight.
     blocks = [header(short(subject.subject(question), subject.LONGEST_SUBJECT))]
-    if action == "approve" or size(shown) <= _SHORT_REQUEST:
+    only_lines = all(part["type"] == "rich_text_section" for part in shown)
+    if action == "approve" or (only_lines and len(shown) <= _SHORT_REQUEST):
         blocks += [*reading, *writing]
     else:
         blocks += [*writing, divider(), *reading]
@@ -156,7 +157,7 @@ def _inputs(question: Question, action: Action, entries: dict[str, Input]) -> li
     elif action != "reply":
         taken = any(label.casefold() == "reason" for label in (*labels, *labels.values()))
         label = "Your reason" if taken else "Reason"
-        blocks.append(inputs.block("reason", label, inputs.text_box(), optional=True))
+        blocks.append(inputs.block("reason", label, inputs.text_box(), True, _ABOUT_THE_REASON))
     return blocks
 
 

@@ -9,6 +9,7 @@ from sayso_bot.slack.views.blocks import (
     Message,
     aside,
     context,
+    divider,
     header,
     leaf,
     line,
@@ -39,9 +40,13 @@ def outcome(case: Case) -> Message:
     if not decided and case.status == "done" and not case.parent:
         told = [line("Nobody had to decide.")]
     whose = f"A follow-up of your request {case.parent}" if case.parent else "Your request"
+    happened = results.of_case(case)
     blocks = [
         header(short(first_line, 149)),
-        *packed([*told, *results.of_case(case)], 20_000),
+        *packed(told, 20_000),
+        # Without the line, all that ran would seem to belong to the last decision.
+        *([divider()] if len(decided) > 1 and happened else []),
+        *packed(happened, 20_000),
         context(plain_text(f"{whose} · {case.id}")),
     ]
     return message(f"{first_line} ({case.id})", blocks)

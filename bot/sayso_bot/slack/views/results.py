@@ -1,10 +1,8 @@
 """What happened after a decision. It is said only when it is known, on the card that caused it."""
 
-import re
-
 from sayso_bot.rules.case import Case, Effect, FollowUp
 from sayso_bot.rules.question import Question
-from sayso_bot.slack.views import heading
+from sayso_bot.slack.views import errors, heading
 from sayso_bot.slack.views.blocks import (
     Block,
     date_leaf,
@@ -20,8 +18,6 @@ from sayso_bot.slack.views.text import clip, short
 from sayso_bot.slack.views.values import Group, brief
 
 _MORE = "…and {} more."
-# These say no more than that something went wrong, and the message says the rest.
-_PLAIN_ERROR = re.compile(r"^(RuntimeError|ValueError|Exception): (?=\S)")
 _FOLLOW_UPS = {
     "pending": "The follow-up {} is under way.",
     "delivered": "The follow-up {} is done.",
@@ -57,7 +53,7 @@ def of_card(case: Case, question: Question | None) -> list[Block]:
 def of_case(case: Case, *, in_full: bool = False) -> list[Block]:
     """All that a case has done since it last began, and why it has stopped if it has."""
     done = _ending(case, _this_epoch(case), in_full=in_full)
-    return [*done, *_with_the_application(case), *_failure(case), *_stop(case)]
+    return [*done, *_with_the_application(case), *_failure(case, in_full=in_full), *_stop(case)]
 
 
 def earlier(case: Case) -> list[Block]:
@@ -137,11 +133,12 @@ def _with_the_application(case: Case) -> list[Block]:
     return []
 
 
-def _failure(case: Case) -> list[Block]:
+def _failure(case: Case, *, in_full: bool = False) -> list[Block]:
     """Why the case has failed, and who has tried again. Both stay if it is then cancelled."""
     if case.status != "failed" and not (case.status == "cancelled" and case.error):
         return _retries(case)
-    error = clip(_PLAIN_ERROR.sub("", case.error or ""), 600) or "No reason was given."
+    recorded = case.error or "No reason was given."
+    error = clip(recorded if in_full else errors.in_words(recorded), 600)
     return [line(leaf("What went wrong:", bold=True)), quote(error), *_retries(case)]
 
 

@@ -1,10 +1,13 @@
 """What people have said about a question, as cards, DMs and inspect all tell it."""
 
-from sayso_bot.rules.question import Question
+from typing import Any
+
+from sayso_bot.rules.lifecycle import CANCELLED
+from sayso_bot.rules.question import CHOICE, Question
 from sayso_bot.slack.views import heading
 from sayso_bot.slack.views.blocks import Block, date_leaf, labelled, leaf, line, people, quote
 from sayso_bot.slack.views.text import clip, visible
-from sayso_bot.slack.views.values import brief
+from sayso_bot.slack.views.values import brief, literal
 
 ROOM_FOR_REASONS = 3200  # characters; one reason may have 3,000
 
@@ -22,7 +25,8 @@ def so_far(question: Question, room: int = ROOM_FOR_REASONS) -> list[Block]:
     elif question.votes and question.status == "open":
         lines.append(labelled("Agreed so far", *people([vote.by for vote in question.votes])))
     lines += _reasons(question, room)
-    if question.withdrawn_because:
+    # A cancelled card says so in its first line, and again with who cancelled it.
+    if question.withdrawn_because and question.withdrawn_because != CANCELLED:
         lines.append(labelled("Withdrawn", clip(question.withdrawn_because, 400)))
     return lines
 
@@ -31,7 +35,7 @@ def _reasons(question: Question, room: int) -> list[Block]:
     """Each is whole if all fit. Otherwise the longest are cut, and say so."""
     said = [(vote.by, vote.reason) for vote in question.votes if vote.reason]
     if question.decision and question.decision.shown_reply is not None:
-        said.append((question.decision.by[0], brief(question.decision.shown_reply, room)))
+        said.append((question.decision.by[0], _reply(question.decision.shown_reply, room)))
     lengths = sorted(len(visible(text)) for _, text in said)
     longest = room
     for place, length in enumerate(lengths):
@@ -40,3 +44,11 @@ def _reasons(question: Question, room: int) -> list[Block]:
             break
         room -= length
     return [quote(*people([author]), ": ", clip(text, longest)) for author, text in said]
+
+
+def _reply(reply: Any, room: int) -> str:
+    """What was picked from a menu needs no label."""
+    if isinstance(reply, dict) and reply.keys() == {CHOICE}:
+        picked = reply[CHOICE]
+        reply = "; ".join(map(literal, picked)) if isinstance(picked, list) else picked
+    return brief(reply, room)

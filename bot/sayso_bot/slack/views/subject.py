@@ -7,6 +7,8 @@ from urllib.parse import quote
 from sayso_bot.rules.appearance import PLACEHOLDER
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.question import Question
+from sayso_bot.rules.redaction import MASK
+from sayso_bot.slack.views import errors
 from sayso_bot.slack.views.conversation import is_conversation, said
 from sayso_bot.slack.views.labels import readable
 from sayso_bot.slack.views.text import short
@@ -23,7 +25,7 @@ def group_of(question: Question) -> Group:
     if not prompt.tool and prompt.dialect != "ask":
         source = next((name for name, value in values.items() if value == prompt.title), None)
         values = {name: value for name, value in values.items() if name != source}
-    return Group(values, prompt.card)
+    return Group(errors.of_attempt(values) if prompt.repeats else values, prompt.card)
 
 
 def subject(question: Question) -> str:
@@ -37,11 +39,17 @@ def own_title(question: Question) -> str:
     prompt = question.prompt
     if prompt.tool and prompt.title in (prompt.tool, f"Run {prompt.tool}?"):
         return readable(prompt.tool)
-    if prompt.title == f"Approve {question.node}?":
-        return readable(question.node.rpartition("/")[2])
+    if is_untitled(question):
+        step, about = readable(question.node.rpartition("/")[2]), question.current.get("subject")
+        return f"{step} “{short(about, 60)}”" if isinstance(about, str) and about.strip() else step
     if prompt.dialect == "breakpoint":
         return re.sub(r"(?<=\w)_(?=\w)", " ", prompt.title)
     return prompt.title if prompt.title.strip() else "A request"
+
+
+def is_untitled(question: Question) -> bool:
+    """Whether the payload gave no title, so that Sayso made one from the node's name."""
+    return question.prompt.title == f"Approve {question.node}?"
 
 
 def case_subject(case: Case) -> str:
@@ -58,9 +66,14 @@ def headline(question: Question) -> str:
 
 
 def case_headline(case: Case) -> str:
-    if case.questions:
-        return headline((case.this_epoch or case.questions)[0])
-    return short(case_subject(case), 80)
+    """A case is known by its first question. An agent's further calls are counted."""
+    if not case.questions:
+        return short(case_subject(case), 80)
+    first, *rest = case.this_epoch or case.questions
+    calls = sum(bool(q.prompt.tool) and q.status != "withdrawn" for q in rest)
+    return headline(first) + (
+        f", and {calls} more" if calls and first.status != "withdrawn" else ""
+    )
 
 
 def summary(question: Question) -> str:
@@ -88,6 +101,8 @@ def links(question: Question) -> dict[str, str]:
 
     def encoded(group: Group, name: str) -> str | None:
         text = str(group.values[name])
+        if MASK in text:  # the link would lead nowhere
+            return None
         # A browser would take "." and ".." for steps through the path, encoded or not.
         return quote(text, safe="") if text.strip(".") else None
 
