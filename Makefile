@@ -64,6 +64,7 @@ slack-types: $(NODE_READY)
 
 pictures: $(DEV_READY) $(NODE_READY)
 	$(BIN)/python -m tests.blockkit.pictures build/pictures
+	$(BIN)/python -m tests.blockkit.demo_picture build/pictures/sandbox.png
 
 $(NODE_READY): tests/blockkit/package.json
 	npm install --prefix tests/blockkit --ignore-scripts --no-package-lock --no-audit --no-fund

@@ -15,6 +15,7 @@ from sayso_bot.testing.client import Client
 from tests.blockkit import gallery
 
 WIDTHS = {"desktop": (700, 2), "phone": (380, 4)}  # of one message, and how many stand side by side
+FOR_THE_MANUAL = "cards"  # the scene of docs/cards.png
 
 
 def pages():
@@ -22,6 +23,8 @@ def pages():
         url = cluster.ensure_database("gallery")
         with Client(gallery.CONFIG, url, groups=gallery.GROUPS) as bot:
             scenes = gallery.scenes(bot)
+    refunds = scenes["refunds"]
+    scenes[FOR_THE_MANUAL] = [refunds[0], refunds[3], refunds[5], scenes["failures"][0]]
     icon = base64.b64encode((STATIC / "icon.svg").read_bytes()).decode()
     given = {
         "scenes": {name: [shown.blocks for shown in scene] for name, scene in scenes.items()},
@@ -38,11 +41,14 @@ def photograph(html_by_name, folder):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.route("**/*", lambda route: route.abort())  # the library's style sheet names fonts
         for name, html in html_by_name.items():
-            for device, (width, across) in WIDTHS.items():
+            sizes = {f"{name}-{device}": size for device, size in WIDTHS.items()}
+            if name == FOR_THE_MANUAL:
+                sizes = {name: (560, 2)}
+            for file, (width, across) in sizes.items():
                 page.set_viewport_size({"width": width * across, "height": 200})
                 page.set_content(html)
                 page.add_style_tag(content=f"body {{ columns: {across}; column-gap: 0 }}")
-                page.screenshot(path=folder / f"{name}-{device}.png", full_page=True)
+                page.screenshot(path=folder / f"{file}.png", full_page=True)
 
 
 if __name__ == "__main__":
