@@ -10,6 +10,9 @@ import aiohttp
 import psycopg
 
 from sayso_bot.sandbox import Person, SandboxError
+from sayso_bot.slack.views import results
+from sayso_bot.store import cases as stored_cases
+from sayso_bot.store import database
 from tests.faults import shapes, tripwire
 from tests.support import CHANNEL, eventually, sql
 
@@ -187,6 +190,7 @@ class Matrix:
                 if case in cases and card.ts not in known and card.buttons:
                     self._click_duplicate(case, card)
         bot.settle()
+        stored = bot.run(self._load(cases))
         decisions = "select case_id, number, action from sayso.questions where case_id = any(%s)"
         for case, number, action in sql(bot.database_url, decisions, [list(cases)]):
             assert cards[case, number], f"{case} has no card {number}"
@@ -195,6 +199,14 @@ class Matrix:
                 verdict = "Answered" if _UNKNOWN in card.text else _HEADINGS[action]
                 state = card.text.partition(":")[0].partition(" ")[2]
                 assert state.partition(" “")[0] == verdict
+                if card.ts in known:  # its last redraw, which says what came of it, was not lost
+                    shown = [part for block in card.blocks for part in block.get("elements", ())]
+                    ending = results.of_card(stored[case], stored[case].question(number))
+                    assert [line for line in ending if line not in shown] == []
+
+    async def _load(self, cases):
+        async with await database.connect(self.bot.database_url) as conn:
+            return {case: await stored_cases.load(conn, case) for case in cases}
 
     def _click_duplicate(self, case, card):
         """Killed between a post and its record. The click decides nothing, and closes the card."""
