@@ -143,9 +143,10 @@ class Server:
 
     async def messages_of_subgraph(self, thread_id: str, namespace: str) -> list[Any]:
         """Return the messages in a subgraph's last state, which the thread's own may not have."""
-        where: Any = {"checkpoint_ns": namespace}
-        with _errors_explained():
-            values = (await self._sdk.threads.get_state(thread_id, checkpoint=where))["values"]
+        # The TypeScript server refuses the body that the SDK's get_state sends for a checkpoint.
+        history, where = self._sdk.threads.get_history, {"checkpoint_ns": namespace}
+        saved = await _page(history, thread_id, checkpoint=where, limit=1)
+        values = saved[0]["values"] if saved else None
         messages = values.get("messages") if isinstance(values, dict) else None
         return messages if isinstance(messages, list) else []
 

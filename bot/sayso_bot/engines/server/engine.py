@@ -141,9 +141,10 @@ class ServerEngine:
         """Read the messages of each subgraph that was answered, to learn what its tools did."""
         messages: list[Any] = []
         for namespace in {task.namespace for a in run.answers for task in a.pause.tasks} - {""}:
-            # The answer has taken effect, so a refusal here must not fail the case.
-            with contextlib.suppress(Refused):
+            try:
                 messages += plain(await self._server.messages_of_subgraph(run.thread.id, namespace))
+            except Refused as error:  # the answer has taken effect, so the case must not fail
+                log.warning("A subgraph's tool results could not be read. %s", error)
         return messages
 
     async def _marks(self, *, fresh: bool = False) -> Mapping[str, str]:
