@@ -158,17 +158,39 @@ class History:
                 same = fingerprint(task.answers[held]) == fingerprint(answer)
                 return Verdict.OURS if same else Verdict.THEIRS
         # The last answer of a task that has finished may not be stored. The next checkpoint tells.
-        after = [
-            saved for saved in beside if saved.parent == mark["checkpoint"] and saved.by_a_step
-        ]
-        if after or any(task.finished for task, _ in holders):
-            ours = any(saved.receipt == receipt(interrupt_id, mark) for saved in after)
+        if ended_in := self._where_finished(interrupt_id, mark):
+            ours = any(
+                saved.by_a_step
+                and (saved.namespace, saved.parent) in ended_in
+                and saved.receipt == receipt(interrupt_id, mark)
+                for saved in self.checkpoints
+            )
             return Verdict.OURS if ours else Verdict.SOMEONES
         asks = {(a.id, fingerprint(a.value)) for task, _ in holders for a in task.asks}
         unchanged = all(len(task.answers) == held for task, held in holders)
         if unchanged and (interrupt_id, mark["payload"]) in asks and self.head.id == mark["root"]:
             return Verdict.OPEN
         return Verdict.GONE
+
+    def _where_finished(self, interrupt_id: str, mark: Mark) -> set[tuple[str, str]]:
+        """The namespace and id of each checkpoint in which a task with this question has finished.
+
+        A subgraph's node that leaves by `Command.PARENT` writes nothing, so its callers count too.
+        """
+        stepped = {(saved.namespace, saved.parent) for saved in self.checkpoints if saved.by_a_step}
+        found = set()
+        for saved in self.checkpoints:
+            where = saved.namespace, saved.id
+            finished = {id: task for id, task in saved.tasks.items() if task.finished}
+            if where == (mark["namespace"], mark["checkpoint"]):
+                has_finished = where in stepped or any(id in mark["held"] for id in finished)
+            elif saved.root == mark["root"] and saved.namespace != mark["namespace"]:
+                has_finished = any(interrupt_id in _ids(task) for task in finished.values())
+            else:
+                continue
+            if has_finished:
+                found.add(where)
+        return found
 
     def only_stepped_since(self, mark: Mark) -> bool:
         """True unless new input, an update or a fork has come since the question was asked."""
