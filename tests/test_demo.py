@@ -89,6 +89,17 @@ def visit(page):
     page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
     expect(third).to_contain_text("The lesson was delivered")
 
+    page.get_by_role("button", name="replacement").click()
+    press("S-31", "Reply")
+    form = page.get_by_role("dialog", name="Reply")
+    form.get_by_label("Choice").select_option(label="Courier, tomorrow")
+    form.get_by_role("button", name="Send").click()
+    note = messages.filter(has_text="What should the note").first
+    note.get_by_role("button", name="Reply", exact=True).click()
+    form.get_by_role("textbox").fill("Sorry about the lid")
+    form.get_by_role("button", name="Send").click()
+    expect(note).to_contain_text('Courier, tomorrow, with the note "Sorry about the lid"')
+
     page.get_by_role("button", name="chat").click()
     for case_id, amount in ("chat-58", "48.00"), ("chat-58.2", "12.50"):
         press(case_id, "Approve")

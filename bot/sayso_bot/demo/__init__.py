@@ -42,6 +42,17 @@ _SECTIONS: dict[str, dict[str, Any]] = {
         "approvers": ["S0SUPPORT"],
         "remind_every": "8h",
     },
+    "replacement": {
+        "graph": "sayso_bot.demo.replacement:graph",
+        "channel": "C0REPLACEMENTS",
+        "approvers": ["S0SUPPORT"],
+        "remind_every": "8h",
+        "executed": "shipment",
+        "nodes": {
+            "choose_way": {"ask": "choice", "choices": "$payload.options", "show": ["problem"]},
+            "write_note": {"ask": "text", "show": ["order", "item", "problem", "way"]},
+        },
+    },
     "chat": {
         "runs_in": "app",
         "channel": "C0CHAT",
@@ -57,6 +68,7 @@ INPUTS: dict[str, Any] = {
         "clouds. Rain carries the water back to the ground.",
     },
     "agent": {"messages": [{"role": "user", "content": "Close the account of customer 4411."}]},
+    "replacement": {"order": "88302", "item": "kettle", "problem": "The lid does not close"},
 }
 # Its second sentence is too long, so that review sends the first draft back.
 _NOTES = (
@@ -71,6 +83,7 @@ _CASES = [
     ("R-1043", "refund", {"order": "88240", "amount": 180_000, "reason": "Never delivered"}),
     ("L-12", "lesson", {"topic": "Photosynthesis", "notes": _NOTES}),
     ("A-7", "agent", INPUTS["agent"]),
+    ("S-31", "replacement", INPUTS["replacement"]),
 ]
 
 
