@@ -8,6 +8,7 @@ import pytest
 from langgraph.checkpoint.postgres import PostgresSaver
 
 import sayso as library
+from sayso._host import SUMMARY_KEY
 from sayso_bot.config import parse_config
 from sayso_bot.rules.errors import SetupError
 from tests.audit.test_export import exported
@@ -182,6 +183,30 @@ def test_retention_takes_the_state_and_later_the_values(serve, sayso, sayso_data
     waiting.press("Approve")
     assert (waiting["status"], waiting["erased"]) == ("done", None)
     assert verify(sayso)["ok"]
+
+
+def test_the_state_takes_along_what_rules_saw_of_a_repeated_effect(serve, sayso_database):
+    graph = chain(dict, pay=lambda state: library.once("pay", lambda key: 1 / 0))
+    bot = serve(graph, redact=["token"], keep={"state": "1d"})
+    case = Case(bot, "g", {"token": "zqxtoken"})
+    case.post("retry")
+    assert "questions" in tables_with(sayso_database, "zqxtoken")
+    case.post("cancel")
+    bot.advance_clock("1d")
+    assert tables_with(sayso_database, "zqxtoken") == set()
+
+
+def test_a_follow_up_that_is_erased_alone_names_its_summary(serve, sayso):
+    def report(state):
+        if state.get("then"):
+            library.follow_up("g", {"name": MARK})
+        return {SUMMARY_KEY: f"Told {state.get('name')}"}
+
+    bot = serve(chain(dict, report=report))
+    parent = Case(bot, "g", {"then": True})
+    [child] = [entry["id"] for entry in parent["follow_ups"]]
+    [left] = erase(sayso, bot, "--case", child)[child]["left"]
+    assert f"part of case {parent.id}" in left
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,8 @@ A driver serves `sample.builder` as section "g" with `sample.SETTINGS`, and offe
 
 import pytest
 
+from tests.audit.traces import slack_with, tables_with
+from tests.cli.running import sayso  # noqa: F401
 from tests.engines.app.driver import app, application  # noqa: F401
 from tests.engines.hosted.driver import hosted  # noqa: F401
 from tests.engines.server.driver import on_python, on_typescript  # noqa: F401
@@ -80,3 +82,16 @@ def test_a_waiting_case_is_reminded_of_inspected_and_cancelled(engine):
     bot.api("POST", f"/api/cases/{case_id}/cancel", {})
     engine.settle()
     assert (bot.case(case_id)["status"], bot.card(case_id).buttons) == ("cancelled", [])
+
+
+def test_an_erasure_leaves_no_value_in_any_table(engine, sayso, sayso_database):  # noqa: F811
+    case_id = engine.turn(THREAD, {"amounts": [5], "fails_while": "/zqxmarker"})
+    answer(engine.bot, engine.bot.card(case_id), "Reject", {"Reason": "zqxmarker"})
+    engine.settle()
+    assert tables_with(sayso_database, "4000123412341234")  # which is redacted
+    assert slack_with(engine.bot.slack, "zqxmarker")
+    assert sayso("erase", "--case", case_id, "--yes", DATABASE_URL=sayso_database).code == 0
+    engine.settle()
+    for marker in "zqxmarker", "4000123412341234":
+        assert tables_with(sayso_database, marker) == set()
+    assert slack_with(engine.bot.slack, "zqxmarker") == []

@@ -71,6 +71,7 @@ def _without_state(case: Case) -> Case:
     case.input, case.context, case.configurable, case.secrets = None, None, {}, []
     for question in case.questions:
         question.edits = question.shown_edits
+        question.prompt.covered = []
         question.prompt.unredacted, question.prompt.calls = None, []
         if question.decision:
             question.decision.reply = question.decision.shown_reply
