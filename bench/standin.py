@@ -98,6 +98,8 @@ class StandIn(asyncio.DatagramProtocol):
         answer = {"ok": True, "team_id": TEAM, "channel": CHANNEL, "url": self.url}
         if method == "apps.connections.open":
             answer["url"] = f"{self.url.replace('http', 'ws')}/socket"
+        elif method == "users.info":
+            answer["user"] = {"real_name": "Sample approver", "team_id": TEAM}
         elif method == "conversations.members":
             answer["members"] = [APPROVER]
         elif method == "chat.postMessage":
