@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 import aiohttp
 import psycopg
 
-from sayso_bot.sandbox import Person, SandboxError
-from sayso_bot.slack.views import results
+from sayso_bot.sandbox import Person, SandboxError, reading
+from sayso_bot.slack.views import blocks, results
 from sayso_bot.store import cases as stored_cases
 from sayso_bot.store import database
 from tests.faults import shapes, tripwire
@@ -200,9 +200,8 @@ class Matrix:
                 state = card.text.partition(":")[0].partition(" ")[2]
                 assert state.partition(" “")[0] == verdict
                 if card.ts in known:  # its last redraw, which says what came of it, was not lost
-                    shown = [part for block in card.blocks for part in block.get("elements", ())]
                     ending = results.of_card(stored[case], stored[case].question(number))
-                    assert [line for line in ending if line not in shown] == []
+                    assert reading.text([blocks.rich(*ending)]) in card.text
 
     async def _load(self, cases):
         async with await database.connect(self.bot.database_url) as conn:
