@@ -17,7 +17,7 @@ from tests.support import eventually
 HERE = Path(__file__).parent
 ROOT = HERE.parents[2]
 INSTALLED = ROOT / ".agent-servers"
-GRAPHS = "sample", "one", "three", "seq", "stops", "nested", "parallel", "agent", "helper"
+GRAPHS = "sample", "one", "three", "seq", "stops", "nested", "parallel", "mixed", "agent", "helper"
 CRASH_SHAPES = "twice", "gate", "once"  # of tests/faults/shapes.py, on the Python server
 # With these a dev server calls nothing outside.
 OFFLINE = {

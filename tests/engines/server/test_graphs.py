@@ -2,10 +2,12 @@
 
 import pytest
 
+from sayso_bot.cases import runner
 from tests.engines.server.driver import config
 from tests.support import ANA, eventually, kinds
 
 pytestmark = pytest.mark.faults
+ON_PYTHON = pytest.mark.parametrize("server", ["python"], indirect=True)
 
 
 def test_a_plain_interrupt_is_held_until_answers_is_set(watch, server, relay):
@@ -66,13 +68,36 @@ def test_a_static_breakpoint_is_passed_on_approve_and_never_on_reject(watch, ser
     assert w.case_ids() == sorted([approved, rejected])
 
 
-def test_the_breakpoints_of_a_run_hold_for_its_resume(watch, server):
+def test_a_question_is_refused_if_its_answer_would_pass_a_breakpoint(watch, server, relay):
+    w = watch("mixed")
+    thread = w.paused()
+    assert w.stands(thread) == ["failed"] and relay.resumes == []
+    assert "bank/pay waits at a static breakpoint" in w.bot.case(thread)["error"]
+    assert server.paid(thread) == []
+    server.answer(thread, w.assistant, False)
+    assert len(server.paid(thread)) == 1  # which is why
+
+
+@ON_PYTHON
+def test_a_thread_is_refused_if_the_server_lacks_the_run_that_paused_it(watch, server, relay):
     w = watch("one")
-    thread = w.paused(interrupt_before=["pay"])
+    thread = server.call("POST", f"/threads/{w.paused()}/copy")["thread_id"]  # without its runs
+    refusal = w.bot.api("POST", "/api/cases", {"graph": "g", "thread_id": thread})
+    assert "does not have the run" in refusal.json()["message"] and relay.resumes == []
+
+
+def test_the_breakpoints_tags_and_limits_of_a_run_hold_for_its_resume(watch, server):
+    w, settings = watch("one"), {"tags": ["eu"], "recursion_limit": 77}
+    thread = w.paused(interrupt_before=["pay"], config=settings, metadata={"order": "88213"})
     w.press(thread, "Approve")
     assert (w.stands(thread), server.paid(thread)) == (["waiting", "decided", "open"], [])
+    resume = server.runs(thread)[1]
+    sent = resume["kwargs"]["config"]
+    assert (sent["tags"][0], sent["recursion_limit"]) == ("eu", 77)
+    assert resume["metadata"]["order"] == "88213"
 
 
+@ON_PYTHON
 def test_a_cancel_waits_for_the_run_so_that_the_record_is_true(watch, server, tmp_path):
     w, slow = watch("one"), tmp_path / "slow"
     slow.touch()
@@ -85,7 +110,22 @@ def test_a_cancel_waits_for_the_run_so_that_the_record_is_true(watch, server, tm
     assert (kinds(w.bot, thread)[-2:], len(server.paid(thread))) == (["resumed", "done"], 1)
 
 
-@pytest.mark.parametrize("server", ["python"], indirect=True)
+def test_a_cancel_ends_a_run_that_takes_too_long(watch, server, tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "_FORCE_STOP_AFTER", 0)
+    w, slow = watch("one"), tmp_path / "slow"
+    slow.touch()
+    thread = w.paused({"amount": 500, "wait_while": str(slow)})
+    w.bot.click(w.bot.card(thread), "Approve", user=ANA, settle=False)
+    eventually(lambda: server.state(thread)["next"] == ["pay"])
+    assert w.bot.api("POST", f"/api/cases/{thread}/cancel", {}).is_success
+    w.bot.settle()
+    w.bot.discover()
+    slow.unlink()
+    assert (w.stands(thread)[0], server.runs(thread)[1]["status"]) == ("cancelled", "interrupted")
+    assert w.case_ids() == [thread]
+
+
+@ON_PYTHON
 def test_ask_and_once_work_in_each_turn_of_a_thread(watch, server):
     w = watch("once")
     thread = w.paused()

@@ -104,6 +104,11 @@ def test_doctor_reads_the_server(command, tmp_path, server, relay):
     ok, warning = about_server(command)
     assert "has 2 stopped threads" in ok and f"cannot be stopped: {nameless}." in warning
 
+    switch_on(path, "server.key_env")
+    about_server(command, AGENTS_KEY="Bearer sample")
+    assert relay.requests[-1][2]["Authorization"] == "Bearer sample"
+    path.write_text(path.read_text().replace("\nserver.key_env", "\n# server.key_env"))
+
     for status, fix in (401, "key_env"), (404, "server.url"), (307, "redirects"), (200, "url"):
         relay.trouble = lambda path, headers, status=status: status
         [fault] = about_server(command)

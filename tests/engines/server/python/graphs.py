@@ -79,6 +79,14 @@ parallel = (
     .add_edge(["legal", "finance"], "pay")
     .compile()
 )
+mixed = (
+    StateGraph(State)
+    .add_node("legal", asks("Legal?"))
+    .add_node("bank", stops)
+    .add_edge(START, "legal")
+    .add_edge(START, "bank")
+    .compile()
+)
 
 
 def refund(amount: int) -> str:

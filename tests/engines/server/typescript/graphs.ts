@@ -58,6 +58,12 @@ export const parallel = new StateGraph(State)
   .addEdge(START, "finance")
   .addEdge(["legal", "finance"], "pay")
   .compile();
+export const mixed = new StateGraph(State)
+  .addNode("legal", asks("Legal?"))
+  .addNode("bank", stops)
+  .addEdge(START, "legal")
+  .addEdge(START, "bank")
+  .compile();
 
 const refund = tool(
   ({ amount }, config) => {
