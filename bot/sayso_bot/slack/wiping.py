@@ -8,7 +8,7 @@ from sayso_bot.rules.errors import NotNow
 from sayso_bot.slack.gateway import Gateway, SlackFault
 from sayso_bot.slack.homes import Homes
 from sayso_bot.slack.views import card
-from sayso_bot.slack.views.blocks import Message, context, message
+from sayso_bot.slack.views.blocks import Message, leaf, line, message, rich
 from sayso_bot.store import cases, shown
 from sayso_bot.store.shown import HOME, Shown
 
@@ -80,7 +80,8 @@ class Wiper:
     async def _replacement(self, each: Shown) -> Message:
         """A card still says who decided what, and when. Any other message only says why it went."""
         if each.card is None:
-            return message(_NOTICE, [context(_NOTICE)])
+            # Slack lets a message of only rich text be replaced by nothing but rich text.
+            return message(_NOTICE, [rich(line(leaf(_NOTICE, italic=True)))])
         async with self._desk.pool.connection() as conn:
             case = await cases.load(conn, each.case_id)
         assert case
