@@ -76,7 +76,21 @@ def visit(page):
     for text in "Requested", "500,000", "Approved", "50,000", "Payout", "Timeline":
         expect(reply).to_contain_text(text)
 
+    page.get_by_role("radio", name="Dana").check()
+    page.get_by_role("button", name="Direct messages").click()
+    messages.get_by_role("button", name="Answer").first.click()
+    form = page.get_by_role("dialog", name="Answer")
+    form.get_by_role("textbox").fill("No, it is lost.")
+    form.get_by_role("button", name="Send").click()
+    expect(messages.filter(has_text="You answered")).to_contain_text("it is lost")
     page.get_by_role("radio", name="Ben").check()
+    page.get_by_role("button", name="europe").click()
+    for text in "@Ben covers for @Finn", "it is lost":
+        expect(card("R-1044")).to_contain_text(text)
+    press("R-1044", "Approve")
+    page.get_by_role("alertdialog").get_by_role("button", name="Approve").click()
+    expect(card("R-1044")).to_contain_text("Approved by @Ben on behalf of @Finn")
+
     page.get_by_role("button", name="lesson").click()
     expect(card("L-12")).to_contain_text("No model was used")
     press("L-12", "Reply")

@@ -36,7 +36,7 @@ def test_approve_pays_once_and_closes_the_card(serve, bank, http):
     bot = serve(options={"http": http})
     assert refund(bot, requester=DANA)["status"] == "waiting"
     card = bot.card("R-1")
-    assert card.buttons == ["Approve", "Edit", "Reject"]
+    assert card.buttons == ["Approve", "Edit", "Ask", "Reject"]
     assert "Refund order 88213" in card.text
     assert "Amount: 500,000 KRW" in card.text
     assert bank.payments == []

@@ -148,6 +148,7 @@ async def running(
         sends = (
             Painter(desk, gateway).draw,
             messenger.nudge,
+            messenger.nudge_requester,
             messenger.digest,
             messenger.tell,
             homes.home,

@@ -68,7 +68,7 @@ def test_bad_requests_name_their_cause(serve):
         ({"input": [1]}, "input must be an object"),
         ({"input": {"order": "1", "amuont": 5}}, "input.amuont"),
         ({"input": {"order": "a\x00", "amount": 5}}, "NUL"),
-        ({"requester": "dana"}, "requester must be a Slack member id"),
+        ({"requester": "dana"}, "requester: 'dana' names nobody"),
         ({"inptu": {}}, "inptu"),
     ]:
         answer = bot.api("POST", "/api/cases", {**START, **change})

@@ -89,6 +89,35 @@ def test_slack_faults_each_with_its_fix(start_bot, sayso, tmp_path, sayso_databa
     assert_each_begins(doctor("warning"), f"channels: {CHANNEL} was not checked")
 
 
+def test_who_would_not_hear_and_who_would_hear_too_much(start_bot, sayso, tmp_path, sayso_database):
+    routes = "".join(
+        f'[[graphs.g.routes]]\nwhen = {{ {key} = "kind", is = "hr" }}\nchannel = "dm"\n'
+        for key in ("context", "field")
+    )
+    write_config(tmp_path, more=routes)
+    slack = start_bot().slack
+    sql(sayso_database, "update sayso.sections set sandbox = false")
+    slack.leave(CHANNEL, BEN)
+    slack.shared.add(CHANNEL)
+    slack.socket_mode = False
+    ran = sayso(
+        *("doctor", "--json"),
+        DATABASE_URL=sayso_database,
+        SAYSO_API_KEY="key",
+        SLACK_API_URL=slack.api_url,
+        SLACK_BOT_TOKEN=slack.bot_token,
+        SLACK_APP_TOKEN=slack.app_token,
+    )
+    [fault] = found(ran)
+    assert "Turn it on under Socket Mode" in fault
+    assert_each_begins(
+        found(ran, "warning"),
+        f"channels: {CHANNEL} is shared with another company",
+        f"approvers: graphs.g: not in {CHANNEL}: {BEN}. They get their cards by DM",
+        "routes: graphs.g.routes[2] is private, but depends on the payload",
+    )
+
+
 def test_stuck_cases_and_threads_that_no_case_owns(start_bot, sayso, tmp_path, sayso_database):
     def nested(name):
         return one_node("outer", one_node(name).compile())

@@ -60,7 +60,18 @@ ROUTES = {"button": by_button, "modal": by_modal, "home": by_home, "api": by_api
 
 
 def nudges(bot, case_id):
-    return bot.slack.replies(bot.card(case_id))
+    return [m for m in bot.slack.replies(bot.card(case_id)) if m.text.startswith("Reminder")]
+
+
+@contextlib.contextmanager
+def hearing(bot):
+    """Gives a dict that is then filled with who was notified during the block, and how often."""
+    before = {person: len(bot.slack.notifications(person)) for person in bot.slack.people}
+    heard = {}
+    yield heard
+    for person in bot.slack.people:
+        if count := len(bot.slack.notifications(person)) - before.get(person, 0):
+            heard[person] = count
 
 
 def named_in(message):

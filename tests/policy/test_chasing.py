@@ -102,7 +102,7 @@ def test_one_closed_door_does_not_stop_the_others_digests(serve):
     del bot.slack.people[ANA]
     bot.advance_clock("4h")
     assert list(map(named_in, bot.slack.dms(BEN))) == [["R-1", "R-2"]]
-    assert sum(bool(call.error) for call in bot.slack.calls) == 1
+    assert sum(bool(call.error) for call in bot.slack.calls) == 3  # two cards and a digest
 
 
 def test_the_escalation_dm_waits_for_a_group_that_could_not_be_looked_up(serve):

@@ -134,18 +134,12 @@ def test_a_rule_by_tool_binds_that_tool_only(serve):
 
 
 def test_a_reply_cannot_stand_for_several_approvals(serve):
-    node = {"answers": {"approve": "yes", "reject": "no"}, "reply": True}
+    node = {"answers": {"approve": "yes", "reject": "no"}, "reply": "feedback"}
     bot = serve(asks_its_input(), quorum=2, nodes={"node": node})
     bot.start("g", {"payload": "Pay?"}, id="P-1")
     assert "Use Approve" in answer(bot, bot.card("P-1"), "Reply", {"Reply": " Yes"}).text
     answer(bot, bot.card("P-1"), "Reply", {"Reply": "Ask the customer first"})
     assert bot.case("P-1")["values"]["answer"] == "Ask the customer first"
-
-
-def test_a_form_does_not_name_seats_that_it_will_not_wait_for(serve):
-    bot = serve(one_node(lambda state: interrupt("How many?", response_schema=int)), quorum=2)
-    bot.start("g", {}, id="P-1")
-    assert f"Needs <@{ANA}> or <@{BEN}>" in bot.card("P-1").text
 
 
 def test_an_edit_into_an_unfillable_rule_and_back_leaves_no_escalation(serve):

@@ -9,6 +9,7 @@ import pytest
 from sayso_bot.rules import reminders
 from sayso_bot.rules.durations import spoken
 from sayso_bot.rules.hours import WorkingHours
+from sayso_bot.rules.roster import Roster
 from tests.rules.making import MONDAY, policy, waiting_case
 from tests.support import ANA, BEN, CHO
 
@@ -27,7 +28,7 @@ def sent_until(end, case, rules):
     """With a bot that is always on time."""
     times = []
     while (now := reminders.due_at(case, rules)) < end:
-        times += [now] if reminders.remind(case, rules, {}, now) else []
+        times += [now] if reminders.remind(case, rules, Roster(), now) else []
     return times
 
 
@@ -74,7 +75,7 @@ def test_outages_never_bring_a_burst_a_night_nudge_or_a_decision():
         for _ in range(40):
             outage = random.choice([0, 0, 1, 90, 5000]) * MINUTE * random.random()
             now = max(now, reminders.due_at(case, rules)) + outage
-            if nudges := reminders.remind(case, rules, {}, now):
+            if nudges := reminders.remind(case, rules, Roster(), now):
                 assert [nudge.recipient for nudge in nudges] == [ANA, BEN]
                 assert now.weekday() < 5
                 assert 9 <= now.hour < 18
@@ -92,14 +93,14 @@ def test_at_night_a_wait_escalates_on_time_and_is_told_in_the_morning():
     assert sent_until(MONDAY + 13 * HOUR, case, rules) == []
     assert case.questions[0].chase.escalated
     assert reminders.due_at(case, rules) == MONDAY + 24 * HOUR
-    nudges = reminders.remind(case, rules, {}, MONDAY + 24 * HOUR)
+    nudges = reminders.remind(case, rules, Roster(), MONDAY + 24 * HOUR)
     assert {n.recipient: n.escalation for n in nudges} == {ANA: False, BEN: False, CHO: True}
 
 
 def test_a_group_that_empties_escalates_with_one_round_of_nudges():
     rules = policy(approvers=["S0X"], escalate_to=[CHO])
     case, now = waiting_case(rules), MONDAY + 4 * HOUR
-    assert [n.recipient for n in reminders.remind(case, rules, {"S0X": []}, now)] == [CHO]
+    assert [n.recipient for n in reminders.remind(case, rules, Roster({"S0X": []}), now)] == [CHO]
     assert reminders.due_at(case, rules) == now + 4 * HOUR
 
 

@@ -7,9 +7,10 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso_bot.rules import eligibility, reminders, voting
+from sayso_bot.rules import reach, reminders, voting
 from sayso_bot.rules.case import Actor
 from sayso_bot.rules.errors import Refusal
+from sayso_bot.rules.roster import Roster
 from sayso_bot.rules.seats import Seats, unfilled
 from tests.rules.making import MONDAY, payment, policy, waiting_case
 
@@ -52,7 +53,7 @@ class World:
         )
 
     def actor(self, person):
-        return Actor(person, "test", eligibility.names_of(person, self.members))
+        return Actor(person, "test", Roster(self.members).names_of(person))
 
     def lists(self, amount):
         highest = max(amount, self.requested)
@@ -72,7 +73,7 @@ def play(random):
     shown, amount, agreed, escalated = {1: world.requested}, world.requested, {}, False
     for _ in range(25):
         if random.random() < 0.05:
-            reminders.remind(case, world.policy, world.members, MONDAY.replace(day=6))
+            reminders.remind(case, world.policy, Roster(world.members), MONDAY.replace(day=6))
             escalated = True
         person = random.choice(PEOPLE)
         callers = [world.actor(person), Actor(person, "x"), Actor(None, "x")]
@@ -80,7 +81,7 @@ def play(random):
         [action] = random.choices(["approve", "edit", "reject"], [30, 6, 1])
         version = random.choice([max(shown)] * 4 + list(shown))
         values = {"amount": random.choice(AMOUNTS)} if action == "edit" else None
-        needed = eligibility.people_needed(case, question, world.policy, world.members)
+        needed = reach.needed(case, question, world.policy, Roster(world.members)).present
         before = question.model_dump(), case.model_dump()
         try:
             voting.vote(case, world.policy, actor, voting.Ballot(action, version, values), MONDAY)

@@ -89,7 +89,7 @@ def test_what_is_too_large_for_a_card_is_approved_in_review(serve):
     bot = serve(asks_its_input())
     bot.start("g", {"payload": {"title": "Send?", "body": body, "to": "everyone"}}, id="C-1")
     card = bot.card("C-1")
-    assert card.buttons == bot.home(ANA).buttons == ["Review", "Reject"]
+    assert card.buttons == bot.home(ANA).buttons[:-1] == ["Review", "Reject"]
     for part in "Body: line 0 & <more> line 1", "To: everyone", "cannot show it all":
         assert part in card.text
 

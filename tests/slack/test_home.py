@@ -19,7 +19,7 @@ def test_each_person_sees_their_own_and_decides_in_place(serve):
     for case_id in "R-1", "R-2", "R-3":
         refund(bot, case_id, requester=DANA)
     home = bot.home(ANA)
-    assert home.buttons == ["Approve", "Edit", "Reject"] * 3
+    assert home.buttons == ["Approve", "Edit", "Ask", "Reject"] * 3 + ["Set away"]
     bot.click(home, "Approve", user=ANA)
     answer(bot, home, "Edit", {"amount": "9000"})
     assert (bot.case("R-1")["values"]["paid"], bot.case("R-2")["values"]["paid"]) == (500_000, 9000)
@@ -45,7 +45,7 @@ def test_a_tab_that_has_fallen_behind_says_who_decided_and_catches_up(serve):
     bot.advance_clock("61m")  # by now the tab is taken to be closed
     answer(bot, bot.card("R-1"), "Reject", user=BEN)
     assert f"Already decided by <@{BEN}>: reject" in bot.click(home, "Approve", user=ANA).text
-    assert home.buttons == []
+    assert home.buttons == ["Set away"]
 
 
 def test_a_long_queue_is_cut_and_says_so(serve):
@@ -69,7 +69,7 @@ def test_an_open_tab_follows_its_cases_and_no_other_is_published(serve):
     bot.click(mine, "Approve", user=ANA)
     assert "To decide: Second?" in mine.text
     answer(bot, bot.card("C-1"), "Reject", user=BEN)
-    assert ("Nothing waits" in mine.text, mine.buttons) == (True, [])
+    assert ("Nothing waits" in mine.text, mine.buttons) == (True, ["Set away"])
     assert "1 approved, 1 rejected" in requester.text
     assert (published(bot).count(EVE), BEN in published(bot)) == (1, False)
 
@@ -80,7 +80,7 @@ def test_tabs_catch_up_at_slacks_pace_and_the_last_opened_goes_first(serve, monk
     bot.advance_clock("1m")
     monkeypatch.setattr(homes, "_BURST", timedelta(seconds=2))
     refund(bot)
-    assert all(tab.buttons for tab in tabs)
+    assert all("Approve" in tab.buttons for tab in tabs)
     assert published(bot)[4:] == [EVE, DANA, BEN, ANA]
     first, *_, last = [call for call in bot.slack.calls if call.method == "views.publish"][4:]
     assert last.at - first.at > 1  # two go at once, and then one a second
@@ -91,7 +91,7 @@ def test_a_tab_that_slack_refuses_holds_up_no_other_and_is_tried_again(serve):
     other, refused = bot.home(BEN), bot.home(ANA)
     bot.slack.fail("views.publish", error="internal_error", times=None)
     refund(bot)
-    assert (refused.buttons, set(published(bot)[2:])) == ([], {ANA, BEN})
+    assert (refused.buttons, set(published(bot)[2:])) == (["Set away"], {ANA, BEN})
     bot.slack.heal()
     bot.advance_clock("5s")
-    assert refused.buttons == other.buttons == ["Approve", "Edit", "Reject"]
+    assert refused.buttons == other.buttons == ["Approve", "Edit", "Reject", "Set away"]

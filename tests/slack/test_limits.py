@@ -15,6 +15,7 @@ from sayso_bot.dialects.base import Raised
 from sayso_bot.rules import forms, lifecycle, reminders, runs, voting
 from sayso_bot.rules.case import Actor, Effect, FollowUp, Stop
 from sayso_bot.rules.outcomes import Failed, Outcome, Taken
+from sayso_bot.rules.roster import Roster
 from sayso_bot.sandbox import checks, reading
 from sayso_bot.slack.gateway import Workspace
 from sayso_bot.slack.views import card, home, lists, modals, outcome, reports
@@ -75,14 +76,14 @@ def states(payload, noise):
     case.epoch = case.questions[0].epoch = 2
     effects = [Effect(name=f"{n}{noise}", result=plain(payload), epoch=1) for n in range(9)]
     case.executed = effects
-    reminders.remind(case, POLICY, {}, LATER)
+    reminders.remind(case, POLICY, Roster(), LATER)
     edits = {name: [noise] for name in prompt.edit_form["properties"]}
     yield act(case, PEOPLE[0], "edit", values=edits, **said)
     for person in PEOPLE[1:8]:
         act(case, person, "approve")
     yield case
 
-    reminders.remind(case, POLICY, {}, LATER)
+    reminders.remind(case, POLICY, Roster(), LATER)
     yield case
     case.follow_ups = [FollowUp(id="F" * 200, graph="g", epoch=2)] * 9
     taken = {case.questions[0].pause.key: Taken()}

@@ -10,7 +10,7 @@ from fastapi import Request
 from sayso_bot.cases import public, reading, starting
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.masking import off_the_loop
-from sayso_bot.rules import ids
+from sayso_bot.rules import ids, visibility
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.errors import NotAllowed, NotFound, Refusal, no_such_case
 from sayso_bot.rules.keys import Grant, Verb
@@ -50,6 +50,21 @@ async def scope_for(request: Request) -> Scope:
     desk, grant = desk_of(request), grant_of(request)
     scope = reading.scope_of(desk, await desk.identify(request.state.caller))
     return replace(scope, sections=[name for name in scope.sections if grant.covers(name)])
+
+
+async def has_a_say(request: Request) -> bool:
+    """Whether any graph's config could give this key's person something to decide."""
+    desk = desk_of(request)
+    names = (await desk.identify(request.state.caller)).names
+    lists = ([*each.everyone, *each.may_name, *each.may_cover] for each in desk.sections.values())
+    return any(not names.isdisjoint(listed) for listed in lists)
+
+
+async def part_for(request: Request, case: Case) -> Case:
+    """Return what a key may see of a case that it has just changed. That may be very little."""
+    desk = desk_of(request)
+    scope = reading.scope_of(desk, await desk.identify(request.state.caller))
+    return scope.part_of(case) or visibility.with_only(case, [], sees_trouble=False)
 
 
 @contextlib.asynccontextmanager

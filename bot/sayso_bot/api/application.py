@@ -37,6 +37,7 @@ class CaseOptions(models.Body):
     """What a pause's case is opened with. They mean what they do when a case is started."""
 
     requester: str | None = None
+    approvers: list[str] | None = None
     context: Any = None
     subject: str | None = None
 

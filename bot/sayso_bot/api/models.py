@@ -22,6 +22,7 @@ class Start(Body):
     thread_id: Annotated[str | None, Field(min_length=1, max_length=500)] = None
     id: str | None = None
     requester: str | None = None
+    approvers: list[str] | None = None
     context: Any = None
     subject: str | None = None
     configurable: Json | None = None

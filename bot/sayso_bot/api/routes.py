@@ -97,7 +97,7 @@ async def decide(request: Request, id: str, body: models.Decide) -> JSONResponse
             case = await deciding.decide(desk_of(request), case_id, caller, ballot)
     except NotFound:
         # This is said whether or not the case exists, so it gives nothing away.
-        if caller.id and not (await access.scope_for(request)).sections:
+        if caller.id and not await access.has_a_say(request):
             raise NotAllowed("You are not an approver for any graph.") from None
         raise
     return await _with_state(request, case)
@@ -155,8 +155,9 @@ async def _until(
         pause = min(pause * 1.5, 0.25)
 
 
-async def _with_state(request: Request, case: Case) -> JSONResponse:
-    await reading.make_whole(desk_of(request), case)
+async def _with_state(request: Request, changed: Case) -> JSONResponse:
+    await reading.make_whole(desk_of(request), changed)
+    case = await access.part_for(request, changed)
     return await _json(request, case, await reading.state_of(desk_of(request), case))
 
 

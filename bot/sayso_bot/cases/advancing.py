@@ -190,6 +190,9 @@ async def start_follow_ups(desk: Desk, conn: Connection, parent: Case, outcome: 
             parent=parent.id,
             subject=parent.subject,
         )
+        if graph not in desk.startable:  # with its parent's policy, it goes to the same people
+            child.named = parent.named
+            child.parent_context = parent.context or parent.parent_context
         lifecycle.start(child, desk.policy(child), "follow-up")
         await desk.save(conn, child)
         parent.follow_ups.append(FollowUp(id=child_id, graph=graph, epoch=parent.epoch))

@@ -1,4 +1,4 @@
-"""What people do to a case: vote, retry, cancel, restart, snooze."""
+"""What people do to a case: vote, ask, retry, cancel, restart, snooze."""
 
 from datetime import datetime
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from sayso_bot.cases.desk import Caller, Desk
 from sayso_bot.cases.masking import off_the_loop
 from sayso_bot.cases.starting import check_input
-from sayso_bot.rules import eligibility, lifecycle, reminders, voting
+from sayso_bot.rules import eligibility, lifecycle, remarks, reminders, voting
 from sayso_bot.rules.case import Case, Stop
 from sayso_bot.rules.errors import Conflict, NotAllowed, no_such_case
 from sayso_bot.rules.question import Question
@@ -26,9 +26,34 @@ async def question_for(desk: Desk, case_id: str, caller: Caller, ballot: Ballot)
         return voting.check(case, policy, actor, ballot)
 
 
+async def question_to_ask_about(desk: Desk, case_id: str, caller: Caller, number: int) -> Question:
+    async with desk.act(case_id, caller, "ask", fresh=False) as (case, policy, actor):
+        return remarks.check_asker(case, policy, actor, number)
+
+
+async def ask_requester(desk: Desk, case_id: str, caller: Caller, number: int, text: str) -> None:
+    async with desk.act(case_id, caller, "ask") as (case, policy, actor):
+        await off_the_loop(policy, remarks.ask, case, policy, actor, number, text, desk.clock.now())
+
+
+async def question_to_answer_about(
+    desk: Desk, case_id: str, caller: Caller, number: int, place: int
+) -> Question:
+    async with desk.act(case_id, caller, "answer", fresh=False) as (case, _, actor):
+        return remarks.check_answerer(case, actor, number, place)
+
+
+async def answer_approver(
+    desk: Desk, case_id: str, caller: Caller, number: int, place: int, text: str
+) -> None:
+    async with desk.act(case_id, caller, "answer", fresh=False) as (case, policy, actor):
+        now = desk.clock.now()
+        await off_the_loop(policy, remarks.answer, case, policy, actor, number, place, text, now)
+
+
 async def retry(desk: Desk, case_id: str, caller: Caller, epoch: int | None) -> Case:
     async with desk.act(case_id, caller, "retry") as (case, policy, actor):
-        eligibility.check_handler(policy, actor)
+        eligibility.check_handler(case, policy, actor)
         lifecycle.check_epoch(case, epoch)
         lifecycle.retry(case, policy, actor, desk.clock.now())
     return case
@@ -36,7 +61,7 @@ async def retry(desk: Desk, case_id: str, caller: Caller, epoch: int | None) -> 
 
 async def cancel(desk: Desk, case_id: str, caller: Caller, epoch: int | None) -> Case:
     async with desk.act(case_id, caller, "cancel") as (case, policy, actor):
-        eligibility.check_handler(policy, actor)
+        eligibility.check_handler(case, policy, actor)
         lifecycle.check_epoch(case, epoch)
         if actor.id and not case.in_trouble and not case.ended:
             raise Conflict(f"Case {case.id} is {case.status}, not failed. To say no, use Reject.")

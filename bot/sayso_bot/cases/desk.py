@@ -3,7 +3,7 @@
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sayso_bot.cases import announcing, work
 from sayso_bot.cases.directory import Caller as Caller
@@ -17,7 +17,7 @@ from sayso_bot.rules import events
 from sayso_bot.rules.case import Actor, Case
 from sayso_bot.rules.errors import Conflict, Refusal, no_such_case
 from sayso_bot.rules.webhooks import Receiver
-from sayso_bot.store import cases, homes
+from sayso_bot.store import absences, cases, homes
 from sayso_bot.store.database import Connection, Pool, transaction
 
 log = logging.getLogger(__name__)
@@ -95,12 +95,7 @@ class Desk:
         self, case_id: str, caller: Caller, attempt: str, *, fresh: bool = True
     ) -> AsyncIterator[tuple[Case, GraphConfig, Actor]]:
         """Change a case on someone's behalf. A refusal is recorded too, and then raised."""
-        groups: Collection[str] = ()
-        if self.groups and caller.id:
-            async with self.pool.connection() as conn:
-                config = self.sections.get(await cases.section_of(conn, case_id) or "")
-            groups = config.groups if config else ()
-        actor = await self.directory.identify(caller, groups, fresh=fresh)
+        actor = await self._actor_in(case_id, caller, fresh=fresh)
         refusal = None
         async with self.change(case_id, whole=False) as case:
             try:
@@ -138,6 +133,17 @@ class Desk:
     async def enqueue(self, *jobs: work.Job) -> None:
         async with self.pool.connection() as conn:
             await self.queue.add(conn, jobs)
+
+    async def _actor_in(self, case_id: str, caller: Caller, *, fresh: bool) -> Actor:
+        """Look up the groups that a case's policy names, and whom the caller may cover for."""
+        has_cover = any(config.may_cover for config in self.sections.values())
+        if not (caller.id and (self.groups or has_cover)):
+            return await self.directory.identify(caller, (), fresh=fresh)
+        async with self.pool.connection() as conn:
+            config = self.sections.get(await cases.section_of(conn, case_id) or "")
+            away = await absences.away(conn, self.clock.now()) if has_cover else {}
+        actor = await self.directory.identify(caller, config.groups if config else (), fresh=fresh)
+        return replace(actor, roster=replace(actor.roster, away=away))
 
     async def _tell_parent(self, conn: Connection, parent_id: str, child: Case) -> None:
         delivery = _DELIVERY.get(child.status, "pending")

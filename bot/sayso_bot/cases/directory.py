@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from sayso_bot.rules.case import Actor
-from sayso_bot.rules.eligibility import Members
+from sayso_bot.rules.roster import Members
 
 UNKNOWN_TEAM = "unknown"  # Slack's request did not say where the person is from
 

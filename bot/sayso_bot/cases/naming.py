@@ -11,10 +11,10 @@ from pydantic import ValidationError
 from sayso_bot.cases.desk import Desk
 from sayso_bot.config import GraphConfig
 from sayso_bot.rules import names
-from sayso_bot.rules.eligibility import names_of
 from sayso_bot.rules.errors import Invalid, NotAllowed, SetupError, SlackUnavailable, UnknownName
 from sayso_bot.rules.ids import ANYONE, is_person
 from sayso_bot.rules.policy import Policy
+from sayso_bot.rules.roster import Roster
 from sayso_bot.store import names as stored
 from sayso_bot.store.names import Known
 
@@ -101,7 +101,7 @@ async def _named(desk: Desk, policy: Policy, approvers: Sequence[str]) -> dict[s
         if name == ANYONE:
             raise Invalid('approvers: a request names people or groups, and not "anyone".')
         approver = await _id_of(desk, name)
-        goes_by = names_of(approver, members) if is_person(approver) else {approver}
+        goes_by = Roster(members).names_of(approver) if is_person(approver) else {approver}
         named[approver] = sorted(set(goes_by).intersection(policy.may_name))
         if not named[approver] and len(members) < len(groups):
             raise SlackUnavailable("Slack could not be asked who is in may_name. Try again.")

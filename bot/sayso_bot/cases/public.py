@@ -13,7 +13,7 @@ from sayso_bot.rules import eligibility
 from sayso_bot.rules.case import Case, Depth, Effect, Status
 from sayso_bot.rules.events import Entry
 from sayso_bot.rules.policy import Policy
-from sayso_bot.rules.question import Action, Decision, Question
+from sayso_bot.rules.question import Action, Decision, Question, Vote
 from sayso_bot.rules.redaction import Redactor
 
 Json = dict[str, Any]
@@ -23,11 +23,28 @@ _WORST_FIRST: tuple[Delivery, ...] = ("failed", "pending", "delivered")
 
 
 class VoteReply(TypedDict):
-    """One person's answer."""
+    """One person's answer. `on_behalf_of` is there if they cover for someone who is away."""
 
     by: str
     action: Action
     at: Time
+    on_behalf_of: NotRequired[str]
+
+
+class ProposalReply(TypedDict):
+    """A reply that needs several people. To approve the question is to approve this reply."""
+
+    by: str
+    reply: Any
+
+
+class RemarkReply(TypedDict):
+    """An approver's question to the requester, or an answer to the remark at `answers`."""
+
+    by: str
+    at: Time
+    text: str
+    answers: int | None
 
 
 class DecisionReply(TypedDict):
@@ -59,6 +76,8 @@ class QuestionReply(TypedDict):
     edits: Json
     approved: Json | None
     votes: list[VoteReply]
+    proposal: ProposalReply | None
+    remarks: list[RemarkReply]
     waiting_for: list[str]
     asked_at: Time
     next_reminder: Time | None
@@ -166,7 +185,7 @@ def time_text(moment: datetime) -> str:
 
 def _question(case: Case, question: Question, policy: Policy) -> QuestionReply:
     assert not question.abridged
-    prompt, is_open = question.prompt, question.status == "open"
+    prompt, proposal, is_open = question.prompt, question.proposal, question.status == "open"
     return {
         "version": question.version,
         "epoch": question.epoch,
@@ -174,14 +193,19 @@ def _question(case: Case, question: Question, policy: Policy) -> QuestionReply:
         "node": question.node,
         "title": prompt.title,
         "note": prompt.note,
-        "actions": prompt.actions,
+        "actions": question.actions,
         "labels": prompt.labels,
         "editable": list((prompt.edit_form or {}).get("properties", ())),
         "form": prompt.reply_form,
         "requested": prompt.requested,
         "edits": question.shown_edits,
         "approved": question.approved,
-        "votes": [{"by": v.by, "action": v.action, "at": time_text(v.at)} for v in question.votes],
+        "votes": list(map(_vote, question.votes)),
+        "proposal": {"by": proposal.by, "reply": proposal.shown} if proposal else None,
+        "remarks": [
+            {"by": each.by, "at": time_text(each.at), "text": each.text, "answers": each.answers}
+            for each in question.remarks
+        ],
         "waiting_for": eligibility.waiting_for(case, question, policy),
         "asked_at": time_text(question.chase.since),
         "next_reminder": time_text(question.chase.next_reminder) if is_open else None,
@@ -190,6 +214,13 @@ def _question(case: Case, question: Question, policy: Policy) -> QuestionReply:
         "withdrawn_because": question.withdrawn_because,
         "needs_setup": prompt.needs_setup if is_open else None,
     }
+
+
+def _vote(vote: Vote) -> VoteReply:
+    shown: VoteReply = {"by": vote.by, "action": vote.action, "at": time_text(vote.at)}
+    if vote.on_behalf_of:
+        shown["on_behalf_of"] = vote.on_behalf_of
+    return shown
 
 
 def _decision(decision: Decision) -> DecisionReply:

@@ -60,19 +60,22 @@ def scope_of(desk: Desk, actor: Actor, channel: str | None = None) -> Scope:
     if actor.id is None:
         return Scope(list(desk.sections))
     if not actor.names:
-        return Scope([])
+        return Scope([], names=())
     sections = desk.sections.items()
-    mine = [n for n, c in sections if c.channel == channel or actor.names & c.everyone]
-    return Scope(mine, actor.id)
+    mine = [n for n, c in sections if c.channel == channel or actor.names & c.regulars]
+    return Scope(mine, actor.id, actor.names | ({channel} if channel else set()))
 
 
 async def get(desk: Desk, case_id: str, actor: Actor) -> tuple[Case, Any]:
-    """The case and its state."""
+    """Return as much of a case as the actor may see, and its state."""
     async with desk.pool.connection() as conn:
-        case = await cases.load(conn, case_id)
-        if case is None or not eligibility.may_see(case, desk.policy(case), actor):
+        whole = await cases.load(conn, case_id)
+        if whole:
+            desk.policy(whole)  # which refuses a case that only a newer replica knows
+        case = whole and scope_of(desk, actor).part_of(whole)
+        if case is None:
             raise no_such_case(case_id)
-        return case, await cases.state(conn, case_id)
+        return case, None if case.is_partial else await cases.state(conn, case_id)
 
 
 async def locate(desk: Desk, typed: str) -> listings.Located | None:
@@ -86,7 +89,9 @@ async def newest(
 ) -> list[tuple[int, Case, Any]]:
     """List cases, each with its ordinal and its state."""
     async with desk.pool.connection() as conn:
-        return await listings.newest(conn, scope, wanted, limit)
+        found = await listings.newest(conn, scope, wanted, limit)
+    parts = ((ordinal, scope.part_of(case), state) for ordinal, case, state in found)
+    return [(n, part, None if part.is_partial else state) for n, part, state in parts if part]
 
 
 async def graph_meant(desk: Desk, scope: Scope, typed: str) -> str | None:
@@ -101,6 +106,8 @@ async def graph_meant(desk: Desk, scope: Scope, typed: str) -> str | None:
 
 
 async def state_of(desk: Desk, case: Case) -> Any:
+    if case.is_partial:
+        return None
     async with desk.pool.connection() as conn:
         return await cases.state(conn, case.id)
 
@@ -114,21 +121,24 @@ async def make_whole(desk: Desk, case: Case) -> None:
 
 async def timeline(desk: Desk, case: Case, most: int) -> list[Entry]:
     async with desk.pool.connection() as conn:
-        return await audit.timeline(conn, case.id, most)
+        entries = await audit.timeline(conn, case.id, most)
+    seen = {question.number for question in case.questions}
+    return [e for e in entries if not case.is_partial or e.data.get("question") in seen]
 
 
 async def find(desk: Desk, spellings: list[str], actor: Actor, channel: str | None) -> Case:
     """By an id as someone typed it. `spellings` holds its readings, the most literal first."""
+    scope = scope_of(desk, actor, channel)
     async with desk.pool.connection() as conn:
         for text in spellings:
             named = await listings.named(conn, text)
-            seen = [c for c in named if eligibility.may_see(c, desk.policy(c), actor, channel)]
+            seen = [part for case in named if (part := scope.part_of(case))]
             exact = [case for case in seen if case.id == text]
             if exact or len(seen) == 1:
                 return (exact or seen)[0]
             if seen:
                 raise NotFound(f"Which one: {', '.join(case.id for case in seen[:5])}?")
-        nearby = await listings.ids_near(conn, text, scope_of(desk, actor, channel))
+        nearby = await listings.ids_near(conn, text, scope)
     by_fold = {ids.folded(case_id): case_id for case_id in nearby}
     close = difflib.get_close_matches(ids.folded(text), by_fold, n=3)
     hint = f" Did you mean {', '.join(by_fold[name] for name in close)}?" if close else ""
@@ -136,6 +146,8 @@ async def find(desk: Desk, spellings: list[str], actor: Actor, channel: str | No
 
 
 async def inspect(desk: Desk, case: Case, most_events: int) -> Inspection:
+    if case.is_partial:
+        return Inspection(case, await timeline(desk, case, most_events), None, None)
     if case.erased:  # a thread that was left may still hold the values
         return Inspection(case, await timeline(desk, case, most_events), None, {})
     policy = desk.policy(case)
@@ -162,37 +174,48 @@ async def my_queue(desk: Desk, actor: Actor, after: Place | None, length: int) -
                 policy = desk.policy(case)
                 mine = [
                     item
-                    for item in _items(case)
+                    for item in items_of(case)
                     if eligibility.is_needed(case, item.question, policy, actor.id, actor.names)
                 ]
                 found += [(after, mine)] if mine else []
             if len(batch) <= length:
                 break
-        return await _page(conn, found, length)
+        return await _page(conn, found, length, actor.id)
 
 
 async def whole_queue(desk: Desk, scope: Scope, after: Place | None, length: int) -> Page:
     async with desk.pool.connection() as conn:
         batch = await listings.queue(conn, scope, after, length + 1)
-        return await _page(conn, [(place, _items(case)) for place, case in batch], length)
+        found = [(place, items_of(part)) for place, case in batch if (part := scope.part_of(case))]
+        return await _page(conn, found, length, scope.requester)
 
 
-async def still_waiting(desk: Desk, named: list[tuple[str, int]]) -> list[Item]:
+async def recently_decided(desk: Desk, scope: Scope, limit: int) -> list[tuple[Case, int]]:
+    """List the last decisions within a scope: each one's case, and the number of its question."""
+    async with desk.pool.connection() as conn:
+        found = await listings.recently_decided(conn, scope, limit)
+    parts = ((scope.part_of(case), number) for case, number in found)
+    return [(part, number) for part, number in parts if part and part.question(number)]
+
+
+async def still_waiting(
+    desk: Desk, named: list[tuple[str, int]], reader: str | None = None
+) -> list[Item]:
     """Those of these questions and troubles that nobody has dealt with since."""
     items: list[Item] = []
     async with desk.pool.connection() as conn:
         for case_id, number in named:
             case = await cases.load(conn, case_id, whole=False)
             assert case
-            items += [item for item in _items(case) if item.number == number]
-        return await _with_cards(conn, items)
+            items += [item for item in items_of(case) if item.number == number]
+        return await _with_cards(conn, items, reader)
 
 
-async def leading_card(desk: Desk, case: Case) -> Card | None:
+async def leading_card(desk: Desk, case: Case, reader: str | None) -> Card | None:
     """Find the card that waits for a click, or else the one that was decided last."""
     number = case.open_questions[0].number if case.open_questions else case.focus
     async with desk.pool.connection() as conn:
-        return (await cards.in_channel(conn, [case.id])).get((case.id, str(number)))
+        return (await cards.nearest(conn, [case.id], reader)).get((case.id, str(number)))
 
 
 async def stats(desk: Desk, scope: Scope) -> listings.Stats:
@@ -200,15 +223,19 @@ async def stats(desk: Desk, scope: Scope) -> listings.Stats:
         return await listings.stats(conn, scope, desk.clock.now() - STATS_COVER)
 
 
-def _items(case: Case) -> list[Item]:
+def items_of(case: Case) -> list[Item]:
+    """List all that waits for people in a case."""
     return [Item(case, q) for q, _ in reminders.chases(case) if q or case.in_trouble]
 
 
-async def _page(conn: Connection, found: list[tuple[Place, list[Item]]], length: int) -> Page:
-    items = await _with_cards(conn, [item for _, of_case in found[:length] for item in of_case])
-    return Page(items, found[length - 1][0] if len(found) > length else None)
+async def _page(
+    conn: Connection, found: list[tuple[Place, list[Item]]], length: int, reader: str | None
+) -> Page:
+    items = [item for _, of_case in found[:length] for item in of_case]
+    following = found[length - 1][0] if len(found) > length else None
+    return Page(await _with_cards(conn, items, reader), following)
 
 
-async def _with_cards(conn: Connection, items: list[Item]) -> list[Item]:
-    posted = await cards.in_channel(conn, {item.case.id for item in items})
+async def _with_cards(conn: Connection, items: list[Item], reader: str | None) -> list[Item]:
+    posted = await cards.nearest(conn, {item.case.id for item in items}, reader)
     return [Item(i.case, i.question, posted.get((i.case.id, str(i.number)))) for i in items]

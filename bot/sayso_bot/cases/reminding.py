@@ -1,16 +1,18 @@
 """The reminder pass."""
 
 import logging
+from dataclasses import replace
 from datetime import timedelta
 
 from sayso_bot import logs
-from sayso_bot.cases import work
+from sayso_bot.cases import rosters, work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.work import Job
-from sayso_bot.rules import eligibility, events, reminders
+from sayso_bot.rules import events, reminders
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.ids import is_person
 from sayso_bot.rules.question import Question
+from sayso_bot.rules.roster import Roster
 from sayso_bot.store import cards, listings, nudges
 
 log = logging.getLogger(__name__)
@@ -29,12 +31,16 @@ async def remind(desk: Desk) -> None:
         soon = now + reminders.TOGETHER
         sections = [s for s in await nudges.due_sections(conn, soon) if s in desk.sections]
         case_ids = await nudges.due_cases(conn, soon, sections) if due else []
-    members = await desk.directory.members({g for s in sections for g in desk.sections[s].groups})
+        snoozed = await nudges.snoozed(conn, now)
+    policies = [desk.sections[section] for section in sections]
+    roster = await rosters.look_up(desk, {group for each in policies for group in each.groups})
+    channels = {channel for each in policies for channel in each.channels}
+    roster, _ = await rosters.with_channels(desk, replace(roster, snoozed=snoozed), channels)
     # One `now` for the pass, however long it takes: what goes out together falls due together.
     for case_id in case_ids:
         try:
             async with desk.pool.connection() as conn, desk.change(case_id, conn) as case:
-                if found := reminders.remind(case, desk.policy(case), members, now):
+                if found := reminders.remind(case, desk.policy(case), roster, now):
                     await nudges.gather(conn, found)
         except Exception as error:  # only this case is late
             async with desk.pool.connection() as conn:
@@ -67,13 +73,16 @@ async def _dispatch(desk: Desk) -> None:
         for recipient, (total, items) in due.items():
             if total == 1:
                 threads.setdefault((items[0].case_id, items[0].number), []).append(recipient)
-            # Those to whom something escalates may not be in the channel.
+            # An escalation is a DM as well, which is harder to miss.
             if total > 1 or (items[0].escalation and is_person(recipient)):
                 jobs.append(digest(recipient, [(n.case_id, n.number) for n in items], total))
         quiet = reminders.quiet_after_digest(desk.sections.values())
-        await nudges.hold(conn, [job.args["to"] for job in jobs], now + quiet)
+        by_digest = {job.args["to"] for job in jobs}
+        await nudges.hold(conn, by_digest, now + quiet)
         for (case_id, number), recipients in threads.items():
-            jobs.append(Job("nudge", {"case_id": case_id, "number": number, "to": recipients}))
+            args = {"case_id": case_id, "number": number, "to": recipients}
+            have_dm = sorted(by_digest.intersection(recipients))
+            jobs.append(Job("nudge", {**args, "have_dm": have_dm}))
         for case_id, number in sorted(
             {(n.case_id, n.number) for _, ns in due.values() for n in ns}
         ):
@@ -86,17 +95,19 @@ def digest(recipient: str, items: list[tuple[str, int]], total: int) -> Job:
     return Job("digest", {"to": recipient, "items": items, "total": total})
 
 
-async def check_seats(desk: Desk, case: Case, question: Question) -> bool:
-    """Escalate if nobody can fill a seat. True if that changed the case."""
-    policy = desk.policy(case)
-    members = await desk.directory.members(policy.groups)
-    if eligibility.can_be_filled(case, question, policy, members) != question.chase.unfillable:
+async def review(desk: Desk, case: Case, question: Question | None, roster: Roster) -> bool:
+    """Ask covers, and escalate what nobody can decide. Returns True if `case` is out of date now.
+
+    Mostly there is nothing to do, so that is first found out on `case`, without a lock.
+    """
+    policy, now = desk.policy(case), desk.clock.now()
+    if not reminders.review(case, question, policy, roster, now):
         return False
-    async with desk.change(case.id) as locked:
-        current = locked.question(question.number)
-        assert current
-        reminders.check_fillable(locked, current, policy, members, desk.clock.now())
-    return bool(locked.unsaved.events)
+    async with desk.pool.connection() as conn, desk.change(case.id, conn) as locked:
+        reminders.review(locked, question and locked.question(question.number), policy, roster, now)
+        if any(isinstance(event, events.Escalated) for event in locked.unsaved.events):
+            await desk.queue.add(conn, [work.remind_now()])
+    return True
 
 
 async def refresh(desk: Desk, section: str, changed: bool) -> None:
@@ -114,5 +125,5 @@ async def refresh(desk: Desk, section: str, changed: bool) -> None:
                     case.note(events.PolicyChanged(at=desk.clock.now()))
                     continue
                 for number in {case.focus, *(question.number for question in case.open_questions)}:
-                    await cards.doubt(conn, case.id, str(number))
+                    await cards.doubt(conn, case.id, str(number), dms_too=True)
                     await desk.queue.add(conn, [work.draw(case.id, number)])

@@ -15,7 +15,8 @@ SLACK = "slack"  # the queue of all that calls Slack
 
 # A quick run ends within this, and then one redraw shows both the decision and its result.
 _RESULT_EXPECTED_WITHIN = 0.5
-_INVISIBLE = (events.Refused, events.Reminded, events.Started)
+_REMINDERS = (events.Reminded, events.NotReminded)
+_INVISIBLE = (events.Refused, events.Started, events.RequesterReminded, *_REMINDERS)
 _ON_EVERY_CARD = {
     events.Done,
     events.Cancelled,
@@ -74,6 +75,14 @@ def follow_homes(case_id: str | None = None, person: str | None = None, delay: f
     return Job("follow_homes", args, key="homes", delay=delay, provisional=delay > 0)
 
 
+def follow_absence(person: str) -> Job:
+    return Job("follow_absence", {"person": person})
+
+
+def remind_now() -> Job:
+    return Job("remind", {}, key="remind")
+
+
 def recheck(case_id: str) -> Job:
     return Job("recheck", {"case_id": case_id}, priority=Priority.LATER)
 
@@ -91,8 +100,13 @@ def after_change(case: Case) -> list[Job]:
     jobs = [draw(case.id, number, delay) for number in sorted(cards)]
     if case.handed_over and case.unsaved.stored_need and (case.focus or case.in_trouble):
         jobs.append(draw_soon(case))
-    if any(isinstance(event, events.Reminded) for event in case.unsaved.events):
+    if any(isinstance(event, _REMINDERS) for event in case.unsaved.events):
         jobs.append(recheck(case.id))
+    jobs += [
+        Job("nudge_requester", {"case_id": case.id, "number": event.question})
+        for event in case.unsaved.events
+        if isinstance(event, events.RequesterReminded)
+    ]
     if case.requester and kinds & {events.Done, events.Cancelled, events.Failed}:
         args = {"case_id": case.id, "epoch": case.epoch, "status": case.status}
         jobs.append(Job("tell", args))
@@ -110,7 +124,7 @@ def for_homes(case: Case) -> list[Job]:
 def _changed_cards(case: Case, visible: Sequence[events.Event]) -> set[int]:
     """Return the numbers of the cards that may read differently after these events."""
     kinds = {type(event) for event in visible}
-    about_questions = events.QuestionEvent, events.Escalated
+    about_questions = events.QuestionEvent, events.Escalated, events.CoverChanged
     cards = {e.question for e in visible if isinstance(e, about_questions) and e.question}
     about_effects = events.Executed, events.Skipped
     cards |= {n for e in visible if isinstance(e, about_effects) for n in e.questions}

@@ -14,6 +14,9 @@ def start(
     input: Annotated[str | None, Argument(help=_JSON)] = None,
     id: Annotated[str | None, Option(help="With an id, a repeated start is harmless.")] = None,
     requester: Annotated[str | None, Option(help="Their e-mail address or member id.")] = None,
+    approver: Annotated[
+        list[str] | None, Option(help="Who is to decide, within may_name. It can be repeated.")
+    ] = None,
     context: Annotated[str | None, Option(help=f"The graph's context. {_JSON}")] = None,
     subject: Annotated[
         str | None, Option(help="Whom it is about, such as customer:42, for `sayso erase`.")
@@ -37,6 +40,7 @@ def start(
             context=inputs.json_from(context, "--context"),
             id=id,
             requester=requester,
+            approvers=approver or None,
             thread_id=thread_id,
             subject=subject,
         )

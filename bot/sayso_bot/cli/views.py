@@ -12,7 +12,21 @@ from sayso_bot.cli.terminal import text
 
 _COLOURS = {"waiting": "yellow", "running": "cyan", "done": "green", "failed": "red"}
 # The timeline's details that say something the questions above it do not.
-_TOLD = ("action", "version", "route", "reason", "error", "to", "name", "follow_up", "status")
+_TOLD = (
+    "action",
+    "version",
+    "route",
+    "reason",
+    "error",
+    "to",
+    "name",
+    "follow_up",
+    "status",
+    "on_behalf_of",
+    "covers",
+    "snoozed",
+    "away",
+)
 
 
 def case_table(cases: list[Any]) -> Table:
@@ -71,11 +85,13 @@ def question_view(question: Any) -> RenderableType:
         shown = [_value(side[name]) if name in side else "" for side in sides]
         style = "bold" if len(set(shown)) > 1 else ""
         fields.add_row(text(name), *(text(value, style) for value in shown))
-    labels = question["labels"]
+    labels, proposal = question["labels"], question.get("proposal")
     actions = (f"{a} ({labels[a]})" if a in labels else a for a in question["actions"])
     facts = {
         "Note": question["note"],
-        "Votes": ", ".join(f"{vote['by']} ({vote['action']})" for vote in question["votes"]),
+        "Proposed reply": proposal and f"{_value(proposal['reply'])} (by {proposal['by']})",
+        "Remarks": "\n".join(f"{r['by']}: {r['text']}" for r in question.get("remarks", ())),
+        "Votes": ", ".join(map(_vote, question["votes"])),
         "Decision": decision and f"{decision['action']} by {', '.join(decision['by'])}",
         "Reply": "reply" in decision and _value(decision["reply"]),
         "Reason": decision.get("reason"),
@@ -114,6 +130,11 @@ def timeline(answer: Any) -> RenderableType:
 
 def open_questions(case: Any) -> list[Any]:
     return [question for question in case["questions"] if question["status"] == "open"]
+
+
+def _vote(vote: Any) -> str:
+    covered = f" for {vote['on_behalf_of']}" if "on_behalf_of" in vote else ""
+    return f"{vote['by']}{covered} ({vote['action']})"
 
 
 def _table(*headings: str) -> Table:

@@ -2,21 +2,25 @@
 
 import contextlib
 from collections.abc import AsyncIterator
+from datetime import UTC, timedelta
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from sayso_bot import trial
-from sayso_bot.cases import starting
+from sayso_bot.cases import absences, deciding, starting
+from sayso_bot.cases.desk import Caller
 from sayso_bot.clock import Clock
 from sayso_bot.config import Config, parse_config
 from sayso_bot.demo.chat import conversation
+from sayso_bot.rules.absences import Wish
 from sayso_bot.sandbox import Person, Sandbox
 
 _PEOPLE = [
     Person("U0ANA", "Ana", "Support lead"),
     Person("U0BEN", "Ben", "Support"),
     Person("U0CHO", "Cho", "Finance"),
+    Person("U0FINN", "Finn", "Support in Europe, on holiday"),
     Person("U0HEAD", "Eli", "Head of finance"),
     Person("U0DANA", "Dana", "Makes the requests"),  # the page offers the last as the requester
 ]
@@ -29,6 +33,14 @@ _SECTIONS: dict[str, dict[str, Any]] = {
         "escalate_after": "1d",
         "escalate_to": ["U0HEAD"],
         "rules": [{"when": {"field": "amount", "over": 1_000_000}, "approvers": ["S0FINANCE"]}],
+        "routes": [
+            {
+                "when": {"field": "currency", "is": "EUR"},
+                "channel": "#europe",
+                "approvers": "U0FINN",
+            }
+        ],
+        "may_cover": ["S0SUPPORT"],
     },
     "lesson": {
         "graph": "sayso.workflows.lesson:graph",
@@ -81,6 +93,7 @@ _CASES = [
     ("R-1041", "refund", {"order": "88190", "amount": 2_400_000, "reason": "Charged twice"}),
     ("R-1042", "refund", {"order": "88213", "amount": 500_000, "reason": "Arrived damaged"}),
     ("R-1043", "refund", {"order": "88240", "amount": 180_000, "reason": "Never delivered"}),
+    ("R-1044", "refund", {"order": "70562", "amount": 240, "currency": "EUR", "reason": "Late"}),
     ("L-12", "lesson", {"topic": "Photosynthesis", "notes": _NOTES}),
     ("A-7", "agent", INPUTS["agent"]),
     ("S-31", "replacement", INPUTS["replacement"]),
@@ -101,12 +114,15 @@ def sandbox(config: Config, clock: Clock) -> Sandbox:
 async def cases(running: trial.Trial, api_key: str) -> AsyncIterator[None]:
     """Start the sample cases. The chat's application runs for the length of the block."""
     desk = running.service.desk
+    await absences.go_away(desk, Caller("U0FINN", "demo"), Wish(timedelta(weeks=2), "U0BEN"), UTC)
     for case_id, graph, data in _CASES:
         if graph in desk.startable:
             await starting.start(
                 desk, starting.Request(graph, data, id=case_id, requester="U0DANA"), "demo"
             )
             await running.settle()  # so that the cards come in this order
+    question = "Has the parcel arrived by now?"
+    await deciding.ask_requester(desk, "R-1044", Caller("U0BEN", "demo"), 1, question)
     async with conversation(running.service.url, api_key):
         await running.settle()
         yield

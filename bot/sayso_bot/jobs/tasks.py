@@ -10,7 +10,7 @@ from procrastinate import RetryDecision
 from procrastinate.jobs import Job
 
 from sayso_bot import logs
-from sayso_bot.cases import reminding, threads, work
+from sayso_bot.cases import absences, reminding, threads, work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.work import SLACK, Priority
 from sayso_bot.jobs.queue import stored_name
@@ -55,16 +55,21 @@ def declare(app: procrastinate.App, desk: Desk, sends: Mapping[str, Task], retai
     async def recheck(case_id: str) -> None:
         await threads.recheck(desk, case_id)
 
+    async def follow_absence(person: str) -> None:
+        await absences.follow(desk, person)
+
     async def reschedule() -> None:
         await reminding.reschedule(desk)
 
     async def remind(timestamp: int | None = None) -> None:
+        await absences.end_those_due(desk)
         await reminding.remind(desk)
 
     for name, task in {
         **sends,
         "refresh": refresh,
         "recheck": recheck,
+        "follow_absence": follow_absence,
         "reschedule": reschedule,
     }.items():
         app.task(name=name, queue=queue, retry=_Retry(), pass_context=True)(_logged(task))

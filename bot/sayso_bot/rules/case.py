@@ -8,8 +8,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, field_validator
 
 from sayso_bot.rules.events import Event
-from sayso_bot.rules.question import Chase, Question
+from sayso_bot.rules.question import Chase, Question, Routing
 from sayso_bot.rules.redaction import Redactor
+from sayso_bot.rules.roster import Roster
 
 Status = Literal["running", "waiting", "done", "failed", "cancelled"]
 Need = Literal["start", "answer", "stop"]  # what a case's next run is for
@@ -26,6 +27,7 @@ class Actor:
     names: frozenset[str] = frozenset()  # their id, their groups and "anyone"; none for an outsider
     unchecked: bool = False  # Slack could not be asked, so `names` may lack some
     unusable_groups: Mapping[str, str] = field(default_factory=dict)  # each with the reason
+    roster: Roster = field(default_factory=Roster)  # which says whom they cover for
 
 
 class Effect(BaseModel):
@@ -100,7 +102,9 @@ class Case(BaseModel):
     erased: Depth | None = None
     # The approvers whom the caller named, each with the entries of `may_name` that allowed it.
     named: dict[str, list[str]] = Field(default_factory=dict)
+    routing: Routing | None = None  # its own, which applies until it has a question
     parent: str | None = None
+    parent_context: Any = None  # for the conditions of a follow-up that has its parent's policy
     adopted: bool = False  # its thread was paused already, so it has no input
     joined: bool = False  # its input is the next turn of a thread that the caller named
     found_thread: bool = False  # it joined a thread that another program had begun
@@ -127,6 +131,7 @@ class Case(BaseModel):
     summary: str | None = None  # what its graph said at its end of what had happened
     follow_ups: list[FollowUp] = Field(default_factory=list)
     questions: list[Question] = Field(default_factory=list, exclude=True)
+    is_partial: bool = Field(default=False, exclude=True)  # some of it is hidden from its reader
     unsaved: Unsaved = Field(default_factory=Unsaved, exclude=True)
 
     @field_validator("sent", mode="before")

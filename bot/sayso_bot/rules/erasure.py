@@ -26,12 +26,12 @@ ERASED = "Values erased"  # stands where a model needs some text
 _OF_CASE = {
     *("id", "graph", "section", "created_at", "requester", "parent", "cancelled_by"),
     *("thread_id", "thread_home", "turn", "scope", "adopted", "joined", "found_thread", "begun"),
-    *("status", "epoch", "version", "events", "sent", "unsaved"),
+    *("status", "epoch", "version", "events", "sent", "routing", "unsaved"),
 }
-_OF_QUESTION = {"versions", "epoch", "node", "chase", "status", "applied"}
+_OF_QUESTION = {"versions", "epoch", "node", "chase", "status", "applied", "routing"}
 _OF_PAUSE = {"key", "checkpoint"}
 _OF_PROMPT = {"actions", "dialect"}
-_OF_VOTE = {"by", "action", "at", "route", "names"}
+_OF_VOTE = {"by", "action", "at", "route", "names", "on_behalf_of", "cover_names"}
 _OF_DECISION = {"action", "by", "at"}
 _OF_EFFECT = {"epoch", "known", "confirmed_by", "questions"}
 _OF_FOLLOW_UP = {"id", "graph", "epoch", "delivery"}
@@ -69,10 +69,13 @@ def erased(case: Case, depth: Depth, route: str, now: datetime) -> Case:
 
 def _without_state(case: Case) -> Case:
     case.input, case.context, case.configurable, case.secrets = None, None, {}, []
+    case.parent_context = None
     for question in case.questions:
         question.edits = question.shown_edits
         question.prompt.covered = []
         question.prompt.unredacted, question.prompt.calls = None, []
+        if question.proposal:
+            question.proposal.reply = question.proposal.shown
         if question.decision:
             question.decision.reply = question.decision.shown_reply
     return case

@@ -18,6 +18,7 @@ from pydantic import BaseModel, ConfigDict
 from sayso_bot.rules.question import Action
 
 _ERASABLE = "erasable"
+_STORED_IF_SET = ("sandbox", "on_behalf_of", "proposal")
 _T = TypeVar("_T")
 Value = Annotated[_T, _ERASABLE]
 
@@ -42,7 +43,7 @@ class Event(BaseModel):
     @property
     def data(self) -> dict[str, Any]:
         """Its codes and values under their stored names."""
-        unset = () if self.sandbox else ("sandbox",)
+        unset = {name for name in _STORED_IF_SET if not getattr(self, name, None)}
         return self.model_dump(exclude={"at", "actor", *unset})
 
 
@@ -137,6 +138,8 @@ class Voted(QuestionEvent):
     action: Action
     reason: Value[str | None]
     values: Value[dict[str, Any]]
+    on_behalf_of: str | None = None  # whom the actor covered for
+    proposal: Value[Any] = None  # the reply that the vote is for, where it needs several people
 
 
 class Decided(QuestionEvent):
@@ -154,6 +157,20 @@ class Decided(QuestionEvent):
     changed: bool
     route: str
     policy: dict[str, Any]
+    on_behalf_of: str | None = None  # whom those in `by` covered for, with commas between several
+
+
+class RequesterAsked(QuestionEvent):
+    """An approver put a question to the requester."""
+
+    kind = "requester_asked"
+    text: Value[str]
+
+
+class RequesterAnswered(QuestionEvent):
+    kind = "requester_answered"
+    to: list[str]
+    text: Value[str]
 
 
 class Refused(Event):
@@ -230,8 +247,34 @@ class Delivery(Event):
 
 
 class Reminded(QuestionEvent):
+    """`to` lists the people and channels that a reminder was sent to."""
+
     kind = "reminded"
     to: list[str]
+
+
+class NotReminded(Event):
+    """A reminder fell due, and there was nobody to send it to."""
+
+    kind = "not_reminded"
+    question: int | None
+    snoozed: list[str]
+    away: list[str]
+
+
+class RequesterReminded(QuestionEvent):
+    """The requester was reminded of an approver's question."""
+
+    kind = "requester_reminded"
+    to: list[str]
+
+
+class CoverChanged(Event):
+    """`covers` says who is now asked in place of each approver who is away."""
+
+    kind = "cover_changed"
+    question: int | None
+    covers: dict[str, str]
 
 
 class RemindedOfTrouble(Event):
@@ -254,6 +297,7 @@ class Unfillable(QuestionEvent):
     """Too few people can decide the question."""
 
     kind = "unfillable"
+    all_away: bool = False  # there would be enough if nobody were away
 
 
 class Fillable(QuestionEvent):

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from sayso._plain import fingerprint
-from sayso_bot.rules import events
+from sayso_bot.rules import events, routing
 from sayso_bot.rules.case import Actor, Case, Failure, Stop
 from sayso_bot.rules.errors import Conflict
 from sayso_bot.rules.policy import Policy
@@ -19,6 +19,7 @@ def new_chase(policy: Policy, now: datetime) -> Chase:
 
 
 def start(case: Case, policy: Policy, route: str) -> None:
+    routing.route_again(case, policy)
     began = events.Adopted if case.adopted else events.Started
     case.note(
         began(
@@ -121,6 +122,12 @@ def complete_stop(case: Case, policy: Policy, now: datetime) -> None:
     shown = case.redactor(policy.redact)(case.input)
     case.note(events.Restarted(at=now, actor=request.by, route=request.route, input=shown))
     set_running(case, policy, now)
+
+
+def new_version(case: Case, question: Question) -> None:
+    """What a vote is for has changed, so a click on the earlier version must not count."""
+    case.version += 1
+    question.versions.append(case.version)
 
 
 def withdraw(case: Case, question: Question, reason: str, now: datetime) -> None:

@@ -1,6 +1,6 @@
 """Who may decide on a graph's questions, and when they are reminded."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Annotated, Any, Self
@@ -16,7 +16,6 @@ from pydantic import (
 )
 
 from sayso_bot.rules import names
-from sayso_bot.rules.calls import Call
 from sayso_bot.rules.conditions import Condition, Facts
 from sayso_bot.rules.durations import in_seconds, parse_duration
 from sayso_bot.rules.hours import WorkingHours
@@ -115,7 +114,8 @@ class Policy(Quorum):
         return self
 
     def _check_route(self, key: str, channel: str, approvers: tuple[str, ...]) -> None:
-        if channel == DM and ANYONE in approvers:
+        in_rules = (name for rule in self.rules for name in rule.approvers)
+        if channel == DM and ANYONE in (*approvers, *in_rules):
             raise ValueError('channel = "dm" cannot reach "anyone". List the approvers')
         own = {key: Seats(approvers, self.quorum)}
         _check_enough_people(own)
@@ -181,15 +181,14 @@ class Policy(Quorum):
         """For the record."""
         return self.model_dump(mode="json", include=set(Policy.model_fields), exclude_none=True)
 
-    def seats(
-        self, tool: str | None, *values: Mapping[str, Any], calls: Sequence[Call] = ()
-    ) -> list[Seats]:
-        """The graph's quorum, plus that of each rule which matches any of `values` or `calls`."""
-        rows = [Seats(self.approvers, self.quorum)]
-        for rule in self.rules:
-            if why := rule.when.why(Facts(tool, values, calls), if_missing=True):
-                rows.append(Seats(rule.approvers, rule.quorum, why))
-        return rows
+    def route_for(self, facts: Facts) -> Route | None:
+        """Return the first route that matches. A missing value matches none."""
+        return next((r for r in self.routes if r.when.why(facts, if_missing=False)), None)
+
+    def seats_by_rule(self, facts: Facts) -> list[Seats]:
+        """Return the seats of each rule that matches. A missing value matches."""
+        matches = ((rule, rule.when.why(facts, if_missing=True)) for rule in self.rules)
+        return [Seats(rule.approvers, rule.quorum, why) for rule, why in matches if why]
 
     def next_open(self, moment: datetime) -> datetime:
         return self.working_hours.next_open(moment) if self.working_hours else moment

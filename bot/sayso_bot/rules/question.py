@@ -76,14 +76,54 @@ class Prompt(BaseModel):
     replaces_last: bool = False  # the graph did not use the last answer, and asks again
     unredacted: Values | None = None  # for rules, where `requested` has masks
 
+    @property
+    def reply_may_mean_yes(self) -> bool:
+        """Whether a Reply needs every seat, as an approval does."""
+        if self.reply_is_feedback is None:
+            return "reply" in self.actions and self.dialect in ("plain", "response_schema")
+        return "reply" in self.actions and not self.reply_is_feedback
+
+
+class Routing(BaseModel):
+    """Where a question goes, and who has a say in it. `rules/routing.py` works it out."""
+
+    channels: list[str]  # several after an edit that changed the route; ["dm"] for none
+    # The people, groups and channels that may see it. None for those of the graph's section.
+    viewers: list[str] | None = None
+    approvers: list[str] | None = None  # of its routes, or those named; None for the section's
+
 
 class Vote(BaseModel):
     by: str
     action: Action
     at: datetime
     route: str
-    names: list[str]  # what the voter went by at that moment
+    names: list[str]  # the ground of the vote: what its owner went by at that moment
     reason: str | None = None
+    on_behalf_of: str | None = None  # the owner of a vote that their cover has cast
+    cover_names: list[str] = Field(default_factory=list)  # what that cover went by
+
+    @property
+    def people(self) -> set[str]:
+        """Those who can fill no other seat while this vote counts."""
+        return {self.by, self.on_behalf_of or self.by}
+
+
+class Proposal(BaseModel):
+    """A reply that waits for others to approve it."""
+
+    by: str
+    reply: Any  # text, or a form's values
+    shown: Any
+
+
+class Remark(BaseModel):
+    """An approver's question to the requester, or the answer to one. It decides nothing."""
+
+    by: str
+    at: datetime
+    text: str
+    answers: int | None = None  # for an answer, the place of its question among the remarks
 
 
 class Decision(BaseModel):
@@ -103,7 +143,10 @@ class Chase(BaseModel):
     reminders: int = 0
     escalated: bool = False
     escalation_told: bool = False
+    told_of_escalation: list[str] = Field(default_factory=list)
     unfillable: bool = False
+    all_away: bool = False  # it would be fillable if nobody were away
+    covers: dict[str, str] = Field(default_factory=dict)  # for each who is away, who is asked
 
 
 class Question(BaseModel):
@@ -120,6 +163,9 @@ class Question(BaseModel):
     decision: Decision | None = None
     applied: bool = False
     withdrawn_because: str | None = None
+    routing: Routing | None = None  # None in questions that the first release has closed
+    proposal: Proposal | None = None
+    remarks: list[Remark] = Field(default_factory=list)
     abridged: bool = False  # it is settled, and was read without its payload
 
     def without_payload(self) -> "Question":
@@ -146,7 +192,20 @@ class Question(BaseModel):
     @property
     def seal(self) -> str:
         """Travels with each button. Ids alone could match a card drawn from another database."""
-        return fingerprint([self.prompt.title, self.current])[:12]
+        proposed = [self.proposal.shown] if self.proposal else []
+        return fingerprint([self.prompt.title, self.current, *proposed])[:12]
+
+    @property
+    def actions(self) -> list[Action]:
+        """What can be done with it now. A proposed reply can always be approved."""
+        offered = self.prompt.actions
+        return ["approve", *offered] if self.proposal and "approve" not in offered else offered
+
+    @property
+    def unanswered(self) -> list[int]:
+        """The places of the remarks that wait for the requester's answer."""
+        answered = {remark.answers for remark in self.remarks}
+        return [n for n, r in enumerate(self.remarks) if r.answers is None and n not in answered]
 
     @property
     def approved(self) -> Values | None:

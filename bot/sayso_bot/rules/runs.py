@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sayso_bot.rules import effects, events, lifecycle, repeating
+from sayso_bot.rules import effects, events, lifecycle, repeating, routing
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.outcomes import (
     Asked,
@@ -87,6 +87,9 @@ def review_hold(
         lifecycle.set_running(case, policy, now)
     elif (question.pause, question.prompt) != (asked.pause, asked.prompts[0]):
         question.pause, question.prompt = asked.pause, asked.prompts[0]
+        if question.proposal:  # it was a reply to the question as it used to be asked
+            question.proposal, question.votes = None, []
+            lifecycle.new_version(case, question)
         is_held = question.prompt.needs_setup is not None
         case.note(events.SetupChanged(at=now, question=question.number, held=is_held))
 
@@ -137,6 +140,7 @@ def _record_asks(case: Case, policy: Policy, asks: list[Asked], now: datetime) -
                 prompt=prompt,
                 chase=lifecycle.new_chase(policy, now),
             )
+            question.routing = routing.routing_of(case, question, policy)
             case.questions.append(question)
             case.note(
                 events.Asked(

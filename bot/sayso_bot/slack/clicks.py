@@ -3,7 +3,7 @@
 import asyncio
 import contextvars
 import logging
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from slack_bolt.context.ack.async_ack import AsyncAck
@@ -42,14 +42,20 @@ class Clicks:
         self.after_ack: set[asyncio.Task[None]] = set()
 
     async def button(self, ack: AsyncAck, body: Body) -> None:
-        await ack()
         pressed = body["actions"][0]
+        if pressed["action_id"] == "snooze":
+            await self.on_press(ack, body, lambda caller: self._snooze(body, caller))
+        else:
+            await self.on_press(ack, body, lambda caller: self._press(body, caller, pressed))
+
+    async def on_press(
+        self, ack: AsyncAck, body: Body, step: Callable[[Caller], Coroutine[Any, Any, None]]
+    ) -> None:
+        """Do what a button stands for, and tell the person privately if that has not worked."""
+        await ack()
         on_home = body["container"]["type"] == "view"
         caller = caller_of(body, "home" if on_home else "button")
-        if pressed["action_id"] == "snooze":
-            problem = await self.guarded(self._snooze(body, caller))
-        else:
-            problem = await self.guarded(self._press(body, caller, pressed))
+        problem = await self.guarded(step(caller))
         if problem and on_home:
             view = modals.refusal(problem)
             await self.soon(
@@ -61,8 +67,12 @@ class Clicks:
             self._later(self._desk.enqueue(work.home(body["user"]["id"], caller.team)))
 
     async def submission(self, ack: AsyncAck, body: Body) -> None:
+        await self.on_submit(ack, body, self._submit(ack, body))
+
+    async def on_submit(self, ack: AsyncAck, body: Body, step: Coroutine[Any, Any, None]) -> None:
+        """Do what a form stands for, and say in its place if that has not worked."""
         await ack()
-        if problem := await self.guarded(self._submit(ack, body)):
+        if problem := await self.guarded(step):
             inputs = list(body["view"]["state"]["values"])
             if problem == NOT_RECORDED and inputs:  # keeps what was typed
                 await ack(response_action="errors", errors={inputs[-1]: problem})
@@ -98,6 +108,12 @@ class Clicks:
             message = message if is_parent else {**message, "thread_ts": thread}
         await self.soon(self._gateway.respond(body["response_url"], message, replace=replace))
 
+    async def open_form(self, body: Body, view: Body) -> None:
+        try:
+            await self._gateway.call("views.open", trigger_id=body["trigger_id"], view=view)
+        except SlackFault as fault:
+            raise Refusal(f"The form did not open ({fault.error}). Try again.") from None
+
     async def soon(self, call: Coroutine[Any, Any, Any]) -> None:
         """Before the ack if Slack is quick about it, else after."""
         await asyncio.wait([self._later(call)], timeout=_REPLY_WITHIN)
@@ -118,7 +134,9 @@ class Clicks:
         desk, target = self._desk, Target.parse(pressed["value"])
         current_case.set(target.case_id)
         verb, _, action = pressed["action_id"].partition(":")
-        ballot = Ballot(action, target.version, seal=target.seal)
+        # An edit in one click changes nothing. It approves the request without a proposed reply.
+        values: dict[str, Any] | None = {} if pressed["action_id"] == "vote:edit" else None
+        ballot = Ballot(action, target.version, values, seal=target.seal)
         try:
             if verb == "vote":
                 await deciding.decide(desk, target.case_id, caller, ballot)

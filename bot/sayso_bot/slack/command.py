@@ -12,6 +12,7 @@ from sayso_bot.cases.desk import Caller, Desk
 from sayso_bot.rules import ids
 from sayso_bot.rules.case import Actor
 from sayso_bot.rules.errors import Invalid
+from sayso_bot.slack import absences
 from sayso_bot.slack.clicks import NOT_RECORDED, Body, Clicks, caller_of
 from sayso_bot.slack.gateway import Gateway
 from sayso_bot.slack.views import blocks, lists, reports, timeline
@@ -54,8 +55,12 @@ class Command:
         word = text.strip(_WRAPPING).casefold()
         if not text or word == "all":
             return await self._queue(actor, word or "mine", channel, None)
-        if word in ("help", "inspect", "") or re.match("(all|stats|help) ", word):
+        if word in ("help", "inspect", "") or re.match("(all|stats|help|back) ", word):
             return reports.HELP
+        if actor.id and (found_away := re.match(r"(?i)[`*]*away(?:[`*]*$| )", text)):
+            return await absences.away(desk, actor.id, text[found_away.end() :])
+        if actor.id and word == "back":
+            return await absences.back(desk, actor.id)
         if word == "stats":
             figures = await reading.stats(desk, reading.scope_of(desk, actor, channel))
             return reports.stats(figures, desk.clock.now())
@@ -67,7 +72,8 @@ class Command:
         readings = [literal, literal.strip("`*"), bare, first, re.sub(r":\d+$", "", first)]
         case = await reading.find(desk, list(filter(None, dict.fromkeys(readings))), actor, channel)
         found = await reading.inspect(desk, case, timeline.EVENTS_READ)
-        url = lists.card_url(await reading.leading_card(desk, case), self._gateway.known_workspace)
+        card = await reading.leading_card(desk, case, actor.id)
+        url = lists.card_url(card, self._gateway.known_workspace)
         return reports.inspection(found, desk.policy(case), url)
 
     async def _queue(

@@ -20,10 +20,12 @@ from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.directory import UNKNOWN_TEAM
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.settings import SlackSettings
+from sayso_bot.slack.absences import Absences
 from sayso_bot.slack.clicks import Body, Clicks
 from sayso_bot.slack.command import Command
 from sayso_bot.slack.gateway import BAD_TOKEN, Gateway, SlackFault
-from sayso_bot.slack.views import modals
+from sayso_bot.slack.remarks import Remarks
+from sayso_bot.slack.views import absence, modals, remarks
 
 log = logging.getLogger(__name__)
 _bolt_log = logging.getLogger("slack_bolt.sayso")
@@ -101,6 +103,12 @@ class SlackConnection:
         app.action("page")(command.next_page)
         app.action(re.compile(r"(vote|open):\w+$|retry$|cancel$|snooze$"))(self.clicks.button)
         app.view(modals.CALLBACK)(self.clicks.submission)
+        asking, going_away = Remarks(desk, self.clicks), Absences(desk, self.clicks)
+        app.action(remarks.ACTION)(asking.button)
+        app.view(remarks.ACTION)(asking.submission)
+        for action in absence.AWAY, absence.BACK:
+            app.action(action)(going_away.button)
+        app.view(absence.AWAY)(going_away.submission)
         app.command(re.compile(".+"))(command.slash)  # the manifest may give it another name
         app.event("app_home_opened")(self._home_opened)
 

@@ -10,8 +10,8 @@ from typing import Any
 from sayso_bot.cases.directory import UNKNOWN_TEAM, Caller, Profile
 from sayso_bot.clock import Clock
 from sayso_bot.rules.case import Actor
-from sayso_bot.rules.eligibility import Members, names_of
 from sayso_bot.rules.errors import NotNow, SlackUnavailable
+from sayso_bot.rules.roster import Members, Roster
 from sayso_bot.slack.gateway import Gateway, SlackFault
 from sayso_bot.slack.lookups import FREE_PLAN, Group, Lookups
 from sayso_bot.slack.memo import Memo
@@ -51,8 +51,8 @@ class SlackDirectory:
             return Actor(caller.id, caller.route, unchecked=True)
         members, broken = await self._members(groups, fresh=fresh)
         unchecked = any(group not in members and group not in broken for group in groups)
-        names = names_of(caller.id, members)
-        return Actor(caller.id, caller.route, names, unchecked, unusable_groups=broken)
+        roster = Roster(members)
+        return Actor(caller.id, caller.route, roster.names_of(caller.id), unchecked, broken, roster)
 
     async def members(self, groups: Collection[str]) -> Members:
         members, _ = await self._members(groups, fresh=False)

@@ -1,27 +1,39 @@
-"""Bringing a card in Slack into step with the database."""
+"""Bringing a card in Slack into step with the database, and telling those whom it needs.
 
-import hashlib
-import json
+A draw compares what should be in Slack with what is, so it may run at any time and any number of
+times. It writes the card in its channels, sends it to the people whom no channel reaches, redraws
+every other copy, and then has `telling.py` notify whoever has not heard yet.
+"""
+
+import contextlib
 import logging
+from collections.abc import AsyncIterator
 from dataclasses import replace
+from functools import cache, partial
 
-from sayso_bot.cases import reminding
+from sayso_bot.cases import reminding, rosters
 from sayso_bot.cases.desk import Desk
-from sayso_bot.rules import eligibility
-from sayso_bot.rules.errors import NotNow
+from sayso_bot.rules import reach, routing
+from sayso_bot.rules.errors import NotNow, Outage
 from sayso_bot.rules.ids import is_person
-from sayso_bot.slack.gateway import POST_OPTIONS, Gateway, SlackFault
+from sayso_bot.rules.names import DM
+from sayso_bot.rules.reach import Needed, Reach
+from sayso_bot.rules.roster import Roster
+from sayso_bot.rules.seats import MOST_COPIES
+from sayso_bot.slack import telling
+from sayso_bot.slack.copies import ASK, MOVED, Copies
+from sayso_bot.slack.gateway import Gateway, SlackFault
 from sayso_bot.slack.profiles import Profiles
 from sayso_bot.slack.views import card as views
+from sayso_bot.slack.views import news, remarks
 from sayso_bot.slack.views.blocks import Message, context
 from sayso_bot.store import cards
 from sayso_bot.store.cards import IN_CHANNEL, Card, Sheet
 
 log = logging.getLogger(__name__)
 
-_MOST_DM_COPIES = 25
-_REPLY_TO = "reply:"  # with a frozen card's ts, this names the copy in its thread
 _CHANNEL_RETRY = 30  # seconds; mending a channel takes a person
+_NO_KNOWN_FIX = "Ask an administrator of the workspace why."
 
 
 class Painter:
@@ -30,156 +42,244 @@ class Painter:
         self._profiles = Profiles(gateway, desk.clock)
 
     async def draw(self, case_id: str, number: int) -> None:
-        """Again and again, until the case has not changed behind the last write."""
+        """Draw again and again, until the case has not changed behind the last write."""
+        desk = self._desk
         while True:
-            async with self._desk.pool.connection() as conn:
+            async with desk.pool.connection() as conn:
                 sheet = await cards.sheet(conn, case_id, str(number))
-            question = sheet.case.question(number)
-            is_open = question and question.status == "open"
-            if (
-                question
-                and is_open
-                and await reminding.check_seats(self._desk, sheet.case, question)
-            ):
-                continue
-            requester = (await self._profiles.names([sheet.case.requester])).get(
-                sheet.case.requester
-            )
-            if await _Drawing(self._desk, self._gateway, sheet, number, requester).all_copies():
+            case, roster = sheet.case, Roster()
+            question = case.question(number)
+            if views.needs_a_click(case, number):
+                roster = await rosters.look_up(desk, desk.policy(case).groups)
+                asked = question if question and question.status == "open" else None
+                if await reminding.review(desk, case, asked, roster):
+                    continue
+            speakers = [remark.by for remark in question.remarks] if question else []
+            names = await self._profiles.names([case.requester, *speakers])
+            if await _Drawing(desk, self._gateway, sheet, number, roster, names).all_copies():
                 return
 
 
 class _Drawing:
     def __init__(
-        self, desk: Desk, gateway: Gateway, sheet: Sheet, number: int, requester: str | None
+        self,
+        desk: Desk,
+        gateway: Gateway,
+        sheet: Sheet,
+        number: int,
+        roster: Roster,
+        names: dict[str | None, str],
     ) -> None:
-        self.requester = requester  # their name
-        self.desk, self.gateway, self.sheet, self.number = desk, gateway, sheet, number
+        self.desk, self.number, self.roster, self.names = desk, number, roster, names
         self.case, self.policy = sheet.case, desk.policy(sheet.case)
+        self.copies = Copies(desk, gateway, sheet, number)
+        self.question = question = self.case.question(number)
+        self.asked = question if question and question.status == "open" else None
         self.urgent = views.needs_a_click(self.case, number)
-        self.current = True
-        self.channel_fix: str | None = None
+        self.occasion = telling.occasion(self.case, self.asked) if self.urgent else None
+        self.channels = self._channels()
+        self.refusals: dict[str, SlackFault] = {}  # by channel
+        self.failure: Exception | None = None  # the first thing that must be tried again
+        self.card = cache(self._card)
 
     async def all_copies(self) -> bool:
-        """False if the case changed meanwhile."""
-        main = self._copy(IN_CHANNEL)
-        # A click can reveal a card before its post is recorded.
-        others = {r: c for r, c in self.sheet.copies.items() if r and c.ts and c.ts != main.ts}
-        failure: Exception | None = None
+        """Returns False if the case changed meanwhile. One copy's trouble holds up no other."""
+        await self._write_in_channels()
+        if self.urgent:
+            await self._find_who_is_in_channels()
+            await self._send_by_dm()
+        await self._ask_requester()
+        await self._redraw_others()
+        if self.urgent and self.copies.is_current:
+            await self._tell()
+        if self.question and self.question.remarks:
+            async with self._attempt():
+                await telling.relay(self.copies, self.case, self.question, self.names)
+        if self.failure:
+            raise self.failure
+        return self.copies.is_current
+
+    def _channels(self) -> list[str]:
+        if self.urgent:
+            return routing.channels_of(self.case, self.asked, self.policy)
+        stored = self.question and self.question.routing
+        return [c for c in (stored.channels if stored else [self.policy.channel]) if c != DM]
+
+    async def _write_in_channels(self) -> None:
+        places = dict(zip([IN_CHANNEL, *self.channels[1:]], self.channels, strict=False))
+        for copy in self.copies.proper() if self.urgent else ():
+            is_misplaced = (copy.sent_to or copy.channel) != places.get(copy.recipient)
+            if is_misplaced and not is_person(copy.recipient):
+                await self.copies.leave_behind(copy)
+        if self.urgent and not places:
+            await self.copies.keep(Card(self.case.id, str(self.number), sent_to=DM))
+        for recipient, channel in places.items():
+            copy = self.copies[recipient]
+            # A decision belongs in the channel even if it came before the card.
+            is_decided = self.question and self.question.decision
+            may_post = self.urgent or (is_decided and not copy.channel and copy.sent_to != DM)
+            async with self._attempt(recipient, channel):
+                if copy.ts:
+                    await self.copies.update(copy, self.card, needs_a_click=self.urgent)
+                elif may_post:
+                    await self.copies.post(recipient, channel, self.card, self.occasion)
+
+    async def _find_who_is_in_channels(self) -> None:
+        usable = [channel for channel in self.channels if channel not in self.refusals]
+        self.roster, is_whole = await rosters.with_channels(self.desk, self.roster, usable)
+        if not is_whole or self.roster.unknown_groups(self._needed().names):
+            self.failure = self.failure or Outage("Slack has not said whom a card must reach")
+
+    async def _send_by_dm(self) -> None:
+        """Send the card to those who are needed, and whom no channel reaches."""
+        people = [*self._reach(self._needed()).by_dm, *self._askers_outside()]
+        if not (people or self._usable_channels()):
+            people = self._last_resort()
+        await self._post_to(people)
+        if people and not (self.copies.proper() or self.failure):  # every one of them was refused
+            await self._post_to(self._heads_and_requester())
+
+    async def _post_to(self, people: list[str]) -> None:
+        for person in dict.fromkeys(people):
+            if not (self.copies[person].ts or isinstance(self.failure, _TooManyDms)):
+                async with self._attempt(person, person):
+                    await self.copies.post(person, person, self._by_dm, self.occasion)
+
+    async def _ask_requester(self) -> None:
+        """Send the requester each question that they have not had yet."""
+        requester = self.case.requester
+        for place in self.asked.unanswered if self.asked and requester else ():
+            recipient = f"{ASK}{place}"
+            if requester and not self.copies[recipient].ts:
+                async with self._attempt(recipient, requester):
+                    await self.copies.post(
+                        recipient, requester, partial(self._inquiry, place), None
+                    )
+
+    async def _redraw_others(self) -> None:
+        written = [IN_CHANNEL, *self.channels[1:]] if self.channels else []
+        main = self.copies[IN_CHANNEL]
+        for copy in self.copies.all():
+            if copy.trouble and not (copy.ts or self.urgent):
+                await self.copies.keep(replace(copy, trouble=None))
+            # A click can reveal a card as a stray before its post is recorded.
+            is_main_again = copy.recipient and copy.ts == main.ts
+            if copy.ts and copy.recipient not in written and not is_main_again:
+                async with self._attempt(copy.recipient):
+                    await self._redraw(copy)
+
+    async def _redraw(self, copy: Card) -> None:
+        if copy.recipient.startswith(MOVED):
+            moved = news.moved(self.case, self.channels)
+            await self.copies.update(copy, lambda _: moved, needs_a_click=False)
+        elif copy.recipient.startswith(ASK):
+            inquiry = partial(self._inquiry, int(copy.recipient.removeprefix(ASK)))
+            await self.copies.update(copy, inquiry, needs_a_click=False)
+        else:
+            render = self._by_dm if is_person(copy.recipient) else self.card
+            await self.copies.update(copy, render, needs_a_click=self.urgent)
+
+    async def _tell(self) -> None:
+        """Notify those who have not heard. A thread that takes no reply is replaced by DMs."""
+        teller = telling.Teller(self.copies, self.case, self.asked, self._needed(), self.roster)
+        reached = self._reach(self._needed())
+        for recipient, channel in zip(
+            [IN_CHANNEL, *self.channels[1:]], self.channels, strict=False
+        ):
+            if channel not in self.refusals:
+                async with self._attempt(None, channel):
+                    await teller.tell(recipient, reached.in_channel[channel])
+        if self.refusals:
+            await self._send_by_dm()
+        for person in self._reach(self._needed()).by_dm:
+            async with self._attempt(None, person):
+                await teller.tell(person, [person])
+
+    def _needed(self) -> Needed:
+        """Those to whom it has escalated hear of that by a reminder first, in working hours."""
+        chase = self.asked.chase if self.asked else self.case.chase
+        is_told = bool(chase and chase.escalation_told)
+        return reach.needed(
+            self.case, self.asked, self.policy, self.roster, with_escalation=is_told
+        )
+
+    def _usable_channels(self) -> list[str]:
+        return [channel for channel in self.channels if channel not in self.refusals]
+
+    def _reach(self, needed: Needed) -> Reach:
+        channels = self._usable_channels()
+        return reach.reach(self.case, needed.present, needed.names, channels, self.roster)
+
+    def _askers_outside(self) -> list[str]:
+        """Someone who has asked from Home needs a thread in which the answer can reach them."""
+        askers = [r.by for r in self.asked.remarks if r.answers is None] if self.asked else []
+        return reach.reach(self.case, askers, askers, self._usable_channels(), self.roster).by_dm
+
+    def _last_resort(self) -> list[str]:
+        """Choose who gets a card that would otherwise be nowhere."""
+        needed = reach.needed(self.case, self.asked, self.policy, self.roster)
+        is_coming = needed.present or self.roster.unknown_groups(needed.names)
+        if is_coming and not self.refusals:  # by an escalation, or once Slack answers
+            return []
+        return (needed.present or needed.away)[:MOST_COPIES] or self._heads_and_requester()
+
+    def _heads_and_requester(self) -> list[str]:
+        heads = self.roster.people_in(self.policy.escalate_to)[:MOST_COPIES]
+        return [*heads, self.case.requester] if self.case.requester else heads
+
+    @contextlib.asynccontextmanager
+    async def _attempt(
+        self, recipient: str | None = None, to: str | None = None
+    ) -> AsyncIterator[None]:
+        """Note how a write has failed, and go on. `recipient` names the copy that it was for."""
         try:
-            await self._write(main)
+            yield
         except NotNow as pause:
-            failure = pause
+            is_dm = to is not None and is_person(to)
+            self.failure = _TooManyDms(pause.seconds) if is_dm else self.failure or pause
         except SlackFault as fault:
-            failure = fault
-            trouble = fault.error if self.urgent else None
-            main = replace(main, drawn=None, trouble=trouble)
-            await self._keep(main)
-            if fix := fault.channel_fix:
-                log.error("cannot write in %s: %s. %s", self.policy.channel, fault.error, fix)
-                self.channel_fix = f"({fault.error}). {fix}"
-                if self.urgent:
-                    failure = NotNow(_CHANNEL_RETRY)
-                    others = {**{p: self._copy(p) for p in await self._stand_ins()}, **others}
-                elif not main.ts:
-                    failure = None  # it was dealt with by DM
-        for copy in others.values():
-            try:
-                await self._write(copy)
-            except SlackFault as fault:
-                if not fault.channel_fix:  # one person's closed door must not stop the others
-                    raise
-        if failure:
-            raise failure
-        return self.current
+            if recipient is not None and to is not None:
+                trouble = fault.error if self.urgent else None
+                await self.copies.keep(replace(self.copies[recipient], drawn=None, trouble=trouble))
+            if fault.lasting:
+                self._refused(fault, recipient, to)
+            else:
+                self.failure = self.failure or fault
 
-    def _copy(self, recipient: str) -> Card:
-        return self.sheet.copies.get(recipient) or Card(self.case.id, str(self.number), recipient)
-
-    async def _stand_ins(self) -> list[str]:
-        """Who gets the card by DM when the channel will not have it."""
-        question = self.case.question(self.number)
-        asked = question if question and question.status == "open" else None
-        members = await self.desk.directory.members(self.policy.groups)
-        people = eligibility.people_needed(self.case, asked, self.policy, members)
-        last_resort = [*filter(is_person, self.policy.escalate_to), self.case.requester]
-        return (people or list(filter(None, last_resort)))[:_MOST_DM_COPIES]
-
-    async def _write(self, copy: Card) -> None:
-        question = self.case.question(self.number)
-        # A decision belongs in the channel even if it came before the card.
-        for_the_record = question and question.decision and not copy.recipient
-        if not (copy.ts or self.urgent or (for_the_record and not copy.channel)):
-            if copy.trouble:
-                await self._keep(replace(copy, trouble=None))
+    def _refused(self, fault: SlackFault, recipient: str | None, to: str | None) -> None:
+        """Slack would refuse the same again, so only a card's own channel is tried later."""
+        fix = fault.channel_fix or _NO_KNOWN_FIX
+        log.error("cannot write to %s: %s. %s", to or "a copy of a card", fault.error, fix)
+        if to is None or is_person(to):
             return
-        message = self._message(copy, views.FULL)
-        drawn = hashlib.sha256(json.dumps(message).encode()).hexdigest()
-        if copy.ts and copy.drawn == drawn:
+        self.refusals[to] = fault
+        if recipient is None:
             return
-        is_new = not copy.ts
-        try:
-            copy = await self._send(copy, message)
-        except SlackFault as fault:
-            if fault.message_frozen and not self.urgent:
-                await self._write_in_thread(replace(copy, drawn=drawn, trouble=None))
-                return
-            if fault.message_gone or (fault.channel_fix and self._channel_was_changed(copy)):
-                await self._keep(replace(copy, ts=None, drawn=None))
-                self.current = False
-                return
-            if not fault.too_large:
-                raise
-            copy = await self._send_simpler(copy, message)
-        await self._keep(replace(copy, drawn=drawn, trouble=None))
-        if is_new and copy.ts:
-            self.gateway.stored_cards.append(copy.ts)
+        copy = self.copies[recipient]
+        is_in_use = (copy.sent_to or copy.channel) in self.policy.channels
+        if self.urgent:
+            self.failure = self.failure or NotNow(_CHANNEL_RETRY)
+        elif copy.ts and fault.channel_fix and is_in_use:  # it keeps its buttons until then
+            self.failure = self.failure or fault
 
-    async def _write_in_thread(self, frozen: Card) -> None:
-        """A card that cannot be changed keeps its buttons, so its thread must tell the outcome."""
-        is_reply = frozen.recipient.startswith(_REPLY_TO)
-        recipient = frozen.recipient if is_reply else f"{_REPLY_TO}{frozen.ts}"
-        if is_reply or not self._copy(recipient).ts:  # a reply that exists is redrawn as any copy
-            thread = {"channel": frozen.channel, "thread_ts": recipient.removeprefix(_REPLY_TO)}
-            args = {**thread, **POST_OPTIONS, **self._message(frozen, views.PLAIN)}
-            posted = await self.gateway.paced(self.desk.pool, "chat.postMessage", args)
-            await self._keep(replace(frozen, recipient=recipient, ts=posted["ts"]))
-        if not is_reply:
-            await self._keep(frozen)
+    def _card(self, fit: views.Fit) -> Message:
+        requester = self.names.get(self.case.requester)
+        return views.card(self.case, self.number, self.policy, fit, requester=requester)
 
-    async def _send_simpler(self, copy: Card, refused: Message) -> Card:
-        """Slack has refused a card, so try it without its table, and then without its values."""
-        plain = self._message(copy, views.PLAIN)
-        if plain != refused:
-            try:
-                return await self._send(copy, plain)
-            except SlackFault as fault:
-                if not fault.too_large:
-                    raise
-        return await self._send(copy, self._message(copy, views.SMALLEST))
+    def _by_dm(self, fit: views.Fit) -> Message:
+        message = self.card(fit)
+        notes = [
+            f"Sent here because <#{channel}> would not take it ({fault.error}). "
+            f"{fault.channel_fix or _NO_KNOWN_FIX}"
+            for channel, fault in self.refusals.items()
+            if self.urgent
+        ]
+        return {**message, "blocks": [*message["blocks"], *map(context, notes)]}
 
-    def _channel_was_changed(self, copy: Card) -> bool:
-        return bool(copy.ts) and not copy.recipient and copy.channel != self.policy.channel
+    def _inquiry(self, place: int, _: views.Fit) -> Message:
+        assert self.question
+        return remarks.for_requester(self.case, self.question, place, self.names)
 
-    def _message(self, copy: Card, fit: views.Fit) -> Message:
-        message = views.card(self.case, self.number, self.policy, fit, requester=self.requester)
-        if is_person(copy.recipient) and self.channel_fix and self.urgent:
-            note = (
-                f"Sent here because <#{self.policy.channel}> would not take it {self.channel_fix}"
-            )
-            message["blocks"].append(context(note))
-        return message
 
-    async def _send(self, copy: Card, message: Message) -> Card:
-        pool, paused = self.desk.pool, self.sheet.paused
-        if copy.ts:
-            args = {"channel": copy.channel, "ts": copy.ts, "parse": "none", **message}
-            await self.gateway.paced(pool, "chat.update", args, paused)
-            return copy
-        args = {"channel": copy.recipient or self.policy.channel, **POST_OPTIONS, **message}
-        posted = await self.gateway.paced(pool, "chat.postMessage", args, paused)
-        return replace(copy, channel=posted["channel"], ts=posted["ts"])
-
-    async def _keep(self, copy: Card) -> None:
-        async with self.desk.pool.connection() as conn:
-            self.current &= await cards.keep(conn, copy) == self.case.unsaved.revision
+class _TooManyDms(NotNow):
+    """Slack has asked for a pause in DMs, so the remaining ones wait too."""

@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import timedelta
 
 from sayso._plain import fingerprint
-from sayso_bot.cases import reading, work
+from sayso_bot.cases import absences, reading, work
 from sayso_bot.cases.desk import Caller, Desk
 from sayso_bot.rules.errors import NotNow
 from sayso_bot.slack.gateway import Gateway, SlackFault
 from sayso_bot.slack.profiles import Profiles
-from sayso_bot.slack.views import home
+from sayso_bot.slack.views import absence, home
 from sayso_bot.store import homes, listings, shown
 from sayso_bot.store.homes import Tab
 
@@ -89,10 +89,12 @@ class Homes:
         waiting = await reading.my_queue(desk, actor, None, home.MOST_WAITING)
         async with desk.pool.connection() as conn:
             requests = await listings.requested_by(conn, person, home.MOST_LISTED)
-            scope = reading.scope_of(desk, actor)
-            decisions = await listings.recently_decided(conn, scope, home.MOST_LISTED)
+        scope = reading.scope_of(desk, actor)
+        decisions = await reading.recently_decided(desk, scope, home.MOST_LISTED)
+        away = await absences.concerning(desk, person)
+        setting = absence.in_home(person, away) if actor.names else []
         names = await self._profiles.names(item.case.requester for item in waiting.items)
-        view = home.home(waiting, requests, decisions, desk.policy, names)
+        view = home.home(waiting, requests, decisions, desk.policy, names, setting)
         drawn = fingerprint(view)
         if drawn != tab.drawn:
             await self._gateway.paced(desk.pool, "views.publish", {"user_id": person, "view": view})

@@ -1,7 +1,7 @@
 """Where cards stand in Slack."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sayso_bot.rules.case import Case
 from sayso_bot.store.cases import parse, selecting
@@ -18,7 +18,7 @@ _FOR_SLOT = selecting("q.number::text = %(slot)s or %(slot)s !~ '^[0-9]+$'")
 class Card:
     case_id: str
     slot: str  # a card's number, or the name of a message to the requester
-    recipient: str = IN_CHANNEL
+    recipient: str = IN_CHANNEL  # tells the copies of one card apart; slack/copies.py lists them
     channel: str | None = None
     ts: str | None = None
     drawn: str | None = None  # the fingerprint of what it shows
@@ -51,17 +51,21 @@ async def sheet(conn: Connection, case_id: str, slot: str) -> Sheet:
 async def keep(conn: Connection, card: Card) -> int:
     """Returns the case's revision now, which shows whether the card is out of date already."""
     sql = """insert into sayso.cards
-        values (%(case_id)s, %(slot)s, %(recipient)s, %(channel)s, %(ts)s, %(drawn)s, %(trouble)s)
+        values (%(case_id)s, %(slot)s, %(recipient)s, %(channel)s, %(ts)s, %(drawn)s, %(trouble)s,
+                %(sent_to)s, %(occasion)s, %(told)s, %(relayed)s)
         on conflict (case_id, slot, recipient) do update set channel = excluded.channel,
-            ts = excluded.ts, drawn = excluded.drawn, trouble = excluded.trouble
+            ts = excluded.ts, drawn = excluded.drawn, trouble = excluded.trouble,
+            sent_to = excluded.sent_to, occasion = excluded.occasion, told = excluded.told,
+            relayed = excluded.relayed
         returning (select revision from sayso.cases where id = %(case_id)s)"""
-    return int(await value(conn, sql, vars(card)))
+    return int(await value(conn, sql, {**vars(card), "told": list(card.told)}))
 
 
-async def doubt(conn: Connection, case_id: str, slot: str) -> None:
+async def doubt(conn: Connection, case_id: str, slot: str, *, dms_too: bool = False) -> None:
     """Make the next draw write the card again, which reveals one that was deleted."""
-    sql = "update sayso.cards set drawn = null where case_id = %s and slot = %s and recipient = ''"
-    await conn.execute(sql, [case_id, slot])
+    sql = """update sayso.cards set drawn = null
+        where case_id = %s and slot = %s and (%s or recipient = '' or recipient ~ '^[CG]')"""
+    await conn.execute(sql, [case_id, slot, dms_too])
 
 
 async def add_stray(conn: Connection, card: Card) -> bool:
@@ -75,6 +79,25 @@ async def add_stray(conn: Connection, card: Card) -> bool:
 
 
 async def in_channel(conn: Connection, case_ids: Collection[str]) -> dict[tuple[str, str], Card]:
-    sql = """select case_id, slot, recipient, channel, ts, drawn, trouble from sayso.cards
-        where case_id = any(%s) and recipient = ''"""
-    return {(row[0], row[1]): Card(*row) for row in await rows(conn, sql, [list(case_ids)])}
+    """Return the main copy of each of these cases' cards, by case and slot."""
+    return await _sent_to(conn, case_ids, IN_CHANNEL)
+
+
+async def nearest(
+    conn: Connection, case_ids: Collection[str], person: str | None
+) -> dict[tuple[str, str], Card]:
+    """Like `in_channel`, but a card that this person has by DM leads there."""
+    found = await in_channel(conn, case_ids)
+    for key, own in (await _sent_to(conn, case_ids, person) if person else {}).items():
+        if own.ts and key in found:
+            found[key] = replace(found[key], channel=own.channel, ts=own.ts)
+    return found
+
+
+async def _sent_to(
+    conn: Connection, case_ids: Collection[str], recipient: str
+) -> dict[tuple[str, str], Card]:
+    sql = """select case_id, slot, recipient, channel, ts, drawn, trouble, sent_to from sayso.cards
+        where case_id = any(%s) and recipient = %s"""
+    found = await rows(conn, sql, [list(case_ids), recipient])
+    return {(row[0], row[1]): Card(*row) for row in found}

@@ -6,7 +6,7 @@ from typing import Any, LiteralString
 
 from pydantic_core import to_json
 
-from sayso_bot.rules import eligibility, events, reminders
+from sayso_bot.rules import eligibility, events, reminders, visibility
 from sayso_bot.rules.case import OWN_CARD, Case
 from sayso_bot.rules.errors import Conflict
 from sayso_bot.rules.ids import folded
@@ -32,9 +32,9 @@ WHOLE, ABRIDGED = selecting("true"), selecting("false")
 
 _INSERT = """with added as (
         insert into sayso.cases (id, folded, graph, section, requester, status, revision, events,
-                                 due_at, audience, body, subject)
+                                 due_at, audience, body, subject, viewers)
         values (%(id)s, %(folded)s, %(graph)s, %(section)s, %(requester)s, %(status)s, 1,
-                %(events)s, %(due_at)s, %(audience)s, %(body)s, %(subject)s)
+                %(events)s, %(due_at)s, %(audience)s, %(body)s, %(subject)s, %(viewers)s)
         on conflict do nothing returning id, section),
     leased as (
         insert into sayso.leases (case_id, section, need)
@@ -64,7 +64,7 @@ _UPDATE = """with asked as (
         audience = %(audience)s, stopping = %(stopping)s, open_runs = %(open_runs)s,
         held = %(held)s,
         waiting_since = %(waiting_since)s, body = %(body)s, state = coalesce(%(state)s, state),
-        subject = %(subject)s, erased = %(erased)s,
+        subject = %(subject)s, erased = %(erased)s, viewers = %(viewers)s,
         ended_at = case when %(ended)s then coalesce(ended_at, %(changed_at)s) end
     where id = %(id)s"""
 
@@ -182,6 +182,7 @@ def _row(case: Case, policy: Policy) -> dict[str, Any]:
         "waiting_since": min((chase.since for _, chase in waits), default=None),
         "held": len(case.held_questions),
         "audience": sorted(audience),
+        "viewers": visibility.viewers_of(case),
         "ended": case.ended,
         "changed_at": noted[-1].at if noted else None,
         "body": case.model_dump_json(),

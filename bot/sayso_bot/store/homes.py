@@ -47,7 +47,8 @@ async def mark_case(conn: Connection, case_id: str, now: datetime) -> None:
     """Mark as stale each open tab that shows a case, or that may have to now."""
     sql = """update sayso.homes h set stale = true from sayso.cases c
         where c.id = %s and h.open_until > %s and not h.stale and (c.id = any(h.cases)
-            or c.requester = h.person or c.section = any(h.sections) or c.audience && h.names)"""
+            or c.requester = h.person or c.section = any(h.sections) or c.audience && h.names
+            or c.viewers && h.names)"""
     await conn.execute(sql, [case_id, now])
 
 

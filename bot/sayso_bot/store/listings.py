@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, LiteralString
 
+from sayso_bot.rules import visibility
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.ids import folded
+from sayso_bot.rules.visibility import REGULARS
 from sayso_bot.store.cases import ABRIDGED, WHOLE, parse, selecting
 from sayso_bot.store.database import Connection, Params, rows
 
@@ -15,14 +17,29 @@ Place = tuple[datetime, int]  # in the queue
 
 @dataclass(frozen=True)
 class Scope:
-    """The cases that someone may see: those of some graphs, and their own."""
+    """The cases that someone may see.
+
+    Those are their own, those that are routed to one of their `names`, and those of `sections`
+    that take no route. An application has no `names`, and sees all the cases of its sections.
+    """
 
     sections: Collection[str]
     requester: str | None = None
+    names: Collection[str] | None = None
 
     @property
     def params(self) -> dict[str, Any]:
-        return {"sections": list(self.sections), "requester": self.requester}
+        viewers = None if self.names is None else list(self.names)
+        return {"sections": list(self.sections), "requester": self.requester, "viewers": viewers}
+
+    def part_of(self, case: Case) -> Case | None:
+        """Return as much of a case as is within this scope, if any of it is."""
+        is_regular = case.section in self.sections
+        if self.names is None:
+            return case if is_regular else None
+        if self.requester and case.requester == self.requester:
+            return case
+        return visibility.part_for(case, {*self.names, *([REGULARS] if is_regular else [])})
 
 
 @dataclass(frozen=True)
@@ -51,7 +68,9 @@ class Stats:
     by_action: dict[str, int]
 
 
-_IN_SCOPE = "(c.section = any(%(sections)s) or c.requester = %(requester)s)"
+_IN_SCOPE = """(c.requester = %(requester)s or c.viewers && %(viewers)s::text[]
+    or (c.section = any(%(sections)s)
+        and (c.viewers is null or %(viewers)s::text[] is null or 'regulars' = any(c.viewers))))"""
 
 
 async def _planned(conn: Connection, sql: LiteralString, params: Params) -> list[tuple[Any, ...]]:
@@ -130,7 +149,7 @@ async def locate(conn: Connection, text: str) -> Located | None:
 
 async def ids_near(conn: Connection, text: str, scope: Scope) -> list[str]:
     """Candidates for a mistyped id: its neighbours in the alphabet, and the newest cases."""
-    columns: LiteralString = "select id, section, requester from sayso.cases"
+    columns: LiteralString = "select id, section, requester, viewers from sayso.cases"
     sql = f"""select distinct c.id from (
         ({columns} where folded >= %(text)s order by folded limit 100) union all
         ({columns} where folded < %(text)s order by folded desc limit 100) union all

@@ -87,3 +87,8 @@ async def snooze(conn: Connection, person: str, until: datetime) -> None:
     sql = """insert into sayso.snoozes values (%s, %s)
         on conflict (person) do update set until = excluded.until"""
     await conn.execute(sql, [person, until])
+
+
+async def snoozed(conn: Connection, now: datetime) -> frozenset[str]:
+    found = await rows(conn, "select person from sayso.snoozes where until > %s", [now])
+    return frozenset(person for (person,) in found)

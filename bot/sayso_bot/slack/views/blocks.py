@@ -141,6 +141,12 @@ def mentions(names: Sequence[str], most: int = 8, last: str = ", ") -> str:
     return last.join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
+def mentioned(sent: Message) -> list[str]:
+    """List the people and groups whom a message's sections mention."""
+    texts = (block["text"]["text"] for block in sent["blocks"] if block["type"] == "section")
+    return list(dict.fromkeys(re.findall(r"<(?:@|!subteam\^)(\w+)>", " ".join(texts))))
+
+
 def when(moment: datetime) -> str:
     """Markup for a moment, which Slack shows in the reader's own time zone."""
     return f"<!date^{int(moment.timestamp())}^{_MOMENT}|{_written(moment)}>"

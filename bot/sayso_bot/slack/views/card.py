@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Question
-from sayso_bot.slack.views import buttons, fields, heading, needs, results, story, subject
+from sayso_bot.slack.views import buttons, fields, heading, needs, remarks, results, story, subject
 from sayso_bot.slack.views.blocks import (
     Block,
     Message,
@@ -65,7 +65,7 @@ def blocks(
         above = fields.details(question, table=fit.table)
         whole = size(above) <= fit.room
         above = above if whole else fields.preview(question, fit.room)
-        below = [*story.so_far(question), *below]
+        below = [*story.so_far(question), *remarks.on_card(question), *below]
         if question.status == "open":
             to_do = [needs.of_question(case, question, policy)]
             to_do += buttons.of_question(case, question, whole=whole)

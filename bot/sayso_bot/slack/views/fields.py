@@ -66,7 +66,7 @@ def details(
         old, new = compared
         parts.append(_caption(f"{group.labels[old]} → {group.labels[new]}"))
         parts += changes.comparison(group.values[old], group.values[new])
-    return [*parts, *conversation.leading_up(prompt), *_links(question)]
+    return [*parts, *conversation.leading_up(prompt), *_links(question), *_proposal(question)]
 
 
 def preview(question: Question, room: int) -> list[Block]:
@@ -121,6 +121,19 @@ class _Layout:
         compact, indented = as_json(value), as_json(value, indent=1)
         text = indented if len(compact) > 60 and len(indented) < 3 * len(compact) else compact
         return [_caption(label), *map(preformatted, chunks(text))]
+
+
+def _proposal(question: Question) -> list[Block]:
+    """The reply that Approve would send, whole. Once it is sent, the decision shows it."""
+    is_sent = question.decision and question.decision.action == "reply"
+    if question.proposal is None or is_sent:
+        return []
+    reply, layout = question.proposal.shown, _Layout(table_left=False)
+    if not isinstance(reply, dict):
+        return [_caption("Proposed reply"), *map(quote, chunks(str(reply)))]
+    group = Group(reply)
+    fields = (layout.field(group, name, group.labels[name]) for name in group.in_order)
+    return [_caption("Proposed reply"), *(part for field in fields for part in field)]
 
 
 def _titles(question: Question) -> list[Block]:

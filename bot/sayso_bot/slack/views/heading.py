@@ -40,7 +40,7 @@ def of_card(case: Case, question: Question | None) -> State:
     if question.status == "open" and question.prompt.needs_setup:
         return _HELD
     if question.status == "open":
-        deciding = not {"approve", "edit"}.isdisjoint(question.prompt.actions)
+        deciding = not {"approve", "edit"}.isdisjoint(question.actions)
         return State("🟡", ("To decide" if deciding else "To answer") + _place(case, question))
     rejected = question.decision and question.decision.action == "reject"
     if question.epoch < case.epoch and not rejected:

@@ -32,10 +32,12 @@ def home(
     decisions: Sequence[tuple[Case, int]],
     policy_of: Callable[[Case], Policy],
     names: Mapping[str | None, str],
+    away: Sequence[Block] = (),
 ) -> Block:
-    """`names` holds those of the requesters, by id."""
+    """`names` holds those of the requesters, by id. `away` shows that setting."""
     decided = [_decision(case, q) for case, number in decisions if (q := case.question(number))]
     history = [
+        *away,
         header("Your requests"),
         rich(*map(_request, requests)) if requests else section("You have made none."),
         header("Recent decisions"),

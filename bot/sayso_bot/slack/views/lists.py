@@ -7,6 +7,7 @@ from datetime import datetime
 from sayso_bot.cases.reading import Item, Page
 from sayso_bot.rules.durations import counted, spoken
 from sayso_bot.rules.ids import is_person
+from sayso_bot.rules.names import DM
 from sayso_bot.rules.reminders import SNOOZE
 from sayso_bot.slack.gateway import Workspace
 from sayso_bot.slack.views import heading, subject
@@ -70,7 +71,7 @@ def nudge(item: Item, names: Sequence[str], now: datetime) -> Message:
     words = f"*Reminder*{to}: case `{case.id}` {text}. {advice}"
     snooze = [_SNOOZE] if any(map(is_person, names)) else []
     # The mentions stay in the fallback text too, which is what a notification shows.
-    about = subject.headline(item.question) if item.question else subject.case_headline(case)
+    about = subject.waiting_headline(case, item.question)
     return {
         "text": f"{re.sub('[*`]', '', words)} ({escape(about)})",
         "blocks": [section(words), *snooze],
@@ -101,10 +102,7 @@ def digest(
         context(advice),
         *([_SNOOZE] if names is None else []),
     ]
-    first = items[0]
-    about = (
-        subject.headline(first.question) if first.question else subject.case_headline(first.case)
-    )
+    about = subject.waiting_headline(items[0].case, items[0].question)
     return message(f"{kind}: {text}: {about}{' and more' if total > 1 else ''}", blocks)
 
 
@@ -119,12 +117,12 @@ def _rows(items: Sequence[Item], workspace: Workspace | None, now: datetime) -> 
 
 def _row(item: Item, others: int, workspace: Workspace | None, now: datetime) -> Block:
     case, card, question = item.case, item.card, item.question
-    trouble = f"{heading.of_case(case).words}: {subject.case_headline(case)}"
+    trouble = f"{heading.of_case(case).words}: {subject.waiting_headline(case, None)}"
     what = subject.headline(question) if question else trouble
     notes = [spoken(now - item.chase.since)]
     notes += [f"and {counted(others, 'more question')}"] if others else []
     notes += ["escalated"] if item.chase.escalated else []
-    if not card or not card.ts or card.trouble:
+    if not card or not (card.ts or card.sent_to == DM) or card.trouble:
         notes.append(f"undelivered ({card.trouble})" if card and card.trouble else "undelivered")
     url = card_url(card, workspace)
     return line(link(case.id, url), f"  {what}  ", leaf(" · ".join(notes), italic=True))

@@ -190,6 +190,8 @@ def _notes(case_id: str, question: Question, action: Action, count: int) -> list
         notes.append("Some fields are too large to edit here; `sayso decide` can.")
     if action == "edit" and question.votes:
         notes.append("An edit clears the votes so far.")
+    if action == "reply" and question.votes and question.prompt.reply_may_mean_yes:
+        notes.append("A new reply clears the votes so far.")
     if action == "reject" and question.prompt.stop_on_reject:
         notes.append("Rejecting this ends the case.")
     return notes

@@ -5,12 +5,14 @@ from sayso_bot.rules.case import Case
 from sayso_bot.rules.durations import counted
 from sayso_bot.rules.ids import ANYONE, is_group
 from sayso_bot.rules.policy import Policy
-from sayso_bot.rules.question import Question
-from sayso_bot.rules.seats import Seats, helps
+from sayso_bot.rules.question import Chase, Question
+from sayso_bot.rules.seats import Seats
+from sayso_bot.rules.tally import Tally
 from sayso_bot.slack.views.blocks import Block, escape, mentions, section, when
 from sayso_bot.slack.views.text import short
 
 _ROOM_FOR_SEATS = 1000  # of a section's 3,000 characters; one more line and two notes follow
+_MOST_COVERS = 4
 _HELD = (
     "*This cannot be approved yet.* The owner of this workflow must finish its set-up first, "
     "or a yes could be misunderstood. You can reject it now, which ends the case."
@@ -19,8 +21,9 @@ _HELD = (
 
 def of_question(case: Case, question: Question, policy: Policy) -> Block:
     wanted = eligibility.waiting_for(case, question, policy)
-    rows = _open_seats(question, policy)
-    if {"approve", "edit"}.isdisjoint(question.prompt.actions):  # one Reply decides
+    tally = Tally(case, question, policy)
+    rows, only_reply = _open_seats(tally), {"approve", "edit"}.isdisjoint(question.actions)
+    if only_reply and not question.prompt.reply_may_mean_yes:  # one person's answer decides
         rows = [Seats(tuple(dict.fromkeys(name for row in rows for name in row.approvers)), 1)]
     lines: list[str] = []
     for row in rows:
@@ -32,7 +35,14 @@ def of_question(case: Case, question: Question, policy: Policy) -> Block:
         lines.append(f"{'and' if lines else '*Needs*'} {_some_of(names, row.count)}{why}")
     if question.prompt.needs_setup:
         lines.insert(0, _HELD)
-    if question.chase.unfillable:
+    if only_reply and sum(row.count for row in rows) > 1:
+        lines.append("One of them replies, and the others approve that reply.")
+    if void := [vote.by for vote in question.votes if vote not in tally.votes]:
+        lines.append(f"After a change, the vote of {mentions(void, 3)} no longer counts.")
+    lines += _covers(question.chase)
+    if question.chase.all_away:
+        lines.append("*Those who could decide this are away*, and nobody covers for them.")
+    elif question.chase.unfillable:
         own = (
             " The requester does not count." if case.requester and not policy.self_approval else ""
         )
@@ -53,6 +63,12 @@ def of_trouble(case: Case, policy: Policy) -> Block:
     return section(f"*Needs* {who} to look: it has been running since {when(case.chase.since)}")
 
 
+def _covers(chase: Chase) -> list[str]:
+    pairs = [f"<@{cover}> covers for <@{absent}>" for absent, cover in chase.covers.items()]
+    more = f", and {len(pairs) - _MOST_COVERS} more cover" if len(pairs) > _MOST_COVERS else ""
+    return [f"*Away:* {', '.join(pairs[:_MOST_COVERS])}{more}"] if pairs else []
+
+
 def _some_of(names: list[str], count: int) -> str:
     if count > 1:
         return f"{count} of {mentions(names, last=' or ')}"
@@ -60,12 +76,10 @@ def _some_of(names: list[str], count: int) -> str:
     return ("one of " if of_a_group else "") + mentions(names, last=" or ")
 
 
-def _open_seats(question: Question, policy: Policy) -> list[Seats]:
-    seats, missing = eligibility.seats_of(question, policy), eligibility.missing(question, policy)
-    voters = [vote.names for vote in question.votes]
+def _open_seats(tally: Tally) -> list[Seats]:
+    seats, missing = tally.seats, tally.missing
     # A voter who is in two lists can move over, so a row that looks full may be open too.
-    listed = dict.fromkeys(name for row in seats for name in row.approvers)
-    helpful = tuple(name for name in listed if helps(seats, voters, [name]))
+    helpful = tuple(name for name in tally.listed if tally.has_room_for(frozenset([name])))
     if {name for row in missing for name in row.approvers}.issuperset(helpful):
         return missing or seats[:1]
     whys = " and ".join(dict.fromkeys(row.why for row in seats if row.why))

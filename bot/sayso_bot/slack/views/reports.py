@@ -40,6 +40,8 @@ HELP = message(
             "A thread id works too.\n"
             "`/approvals all` lists everything that waits, as far as you may see it.\n"
             "`/approvals stats` gives waiting times and outcomes.\n"
+            "`/approvals away until 2027-01-12 @bo` stops your reminders, and names a cover if "
+            "you like. `/approvals back` ends that.\n"
             "You decide on a case's card, or in this app's Home tab."
         )
     ],
@@ -121,6 +123,8 @@ def _position(found: Inspection) -> list[Block]:
     if live:
         place = live.obstacle or (f"at {', '.join(live.next)}" if live.next else "at its end")
         lines.append(labelled("Position", clip(place, 300)))
+    if case.is_partial:
+        return [*lines, labelled("Not shown", "the state, and the questions that are for others")]
     return [
         *lines,
         line(leaf("State", bold=True)),

@@ -18,17 +18,31 @@ def so_far(question: Question, room: int = ROOM_FOR_REASONS) -> list[Block]:
     decision = question.decision
     editors = [vote.by for vote in question.votes if vote.action == "edit"]
     if editors and not (decision and decision.by == editors and decision.action == "edit"):
-        lines.append(line(leaf("Edited", bold=True), " by ", *people(editors)))
+        lines.append(line(leaf("Edited", bold=True), " by ", *_voters(question, editors)))
+    if question.proposal and question.status == "open":
+        author = _voters(question, [question.proposal.by])
+        lines.append(line(leaf("Reply proposed", bold=True), " by ", *author))
     if decision:
         verdict = leaf(heading.decision(question).words, bold=True)
-        lines.append(line(verdict, " by ", *people(decision.by), ", ", date_leaf(decision.at)))
+        deciders = _voters(question, decision.by)
+        lines.append(line(verdict, " by ", *deciders, ", ", date_leaf(decision.at)))
     elif question.votes and question.status == "open":
-        lines.append(labelled("Agreed so far", *people([vote.by for vote in question.votes])))
+        lines.append(labelled("Agreed so far", *_voters(question, [v.by for v in question.votes])))
     lines += _reasons(question, room)
     # A cancelled card says so in its first line, and again with who cancelled it.
     if question.withdrawn_because and question.withdrawn_because != CANCELLED:
         lines.append(labelled("Withdrawn", clip(question.withdrawn_because, 400)))
     return lines
+
+
+def _voters(question: Question, voters: list[str]) -> list[Block]:
+    """Name people, each with whomever they have covered for."""
+    covered = {vote.by: vote.on_behalf_of for vote in question.votes}
+    leaves: list[Block] = []
+    for named in people(voters):
+        absent = covered.get(named.get("user_id", ""))
+        leaves += [named, leaf(" on behalf of "), *people([absent])] if absent else [named]
+    return leaves
 
 
 def _reasons(question: Question, room: int) -> list[Block]:

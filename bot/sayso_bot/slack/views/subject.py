@@ -12,7 +12,7 @@ from sayso_bot.slack.views import errors
 from sayso_bot.slack.views.conversation import is_conversation, said
 from sayso_bot.slack.views.labels import readable
 from sayso_bot.slack.views.text import short
-from sayso_bot.slack.views.values import Group
+from sayso_bot.slack.views.values import Group, brief
 
 LONGEST_SUBJECT = 100  # of a header's 150 characters; the state takes the rest
 _MAIN_VALUES = 3
@@ -76,12 +76,19 @@ def case_headline(case: Case) -> str:
     )
 
 
+def waiting_headline(case: Case, question: Question | None) -> str:
+    """For a question, or for a case's trouble. That is named after the card which shows it."""
+    shown = question or case.question(case.focus)
+    return headline(shown) if shown else case_headline(case)
+
+
 def summary(question: Question) -> str:
     """The subject and the main values, for a notification and for the confirm dialog."""
     group = group_of(question)
     names = group.in_order[:_MAIN_VALUES]
     values = (f"{short(group.labels[name], 20)}: {gist(group, name, 40)}" for name in names)
-    return " · ".join([short(subject(question), 70), *values])
+    proposed = [f"Reply: {brief(question.proposal.shown, 80)}"] if question.proposal else []
+    return " · ".join([short(subject(question), 70), *proposed, *values])
 
 
 def gist(group: Group, name: str, most: int) -> str:

@@ -13,6 +13,11 @@ _MOST_LINES = 15
 _VOTES = {"approve": "Approved", "edit": "Edited", "reject": "Rejected", "reply": "Answered"}
 _WORDS = {
     "chased": "Reminded",
+    "not_reminded": "Nobody was reminded",
+    "cover_changed": "The cover changed",
+    "requester_asked": "The requester was asked",
+    "requester_answered": "That was answered",
+    "requester_reminded": "The requester was reminded",
     "resumed": "The answer took effect",
     "setup_changed": "The set-up changed",
     "stopping": "Asked to stop",
@@ -42,6 +47,7 @@ def _what(case: Case, event: Entry) -> str:
     by = f" by <@{event.actor}>" if event.actor else ""
     if kind == "voted":
         words = _VOTES[data["action"]]
+        by += f" for <@{data['on_behalf_of']}>" if data.get("on_behalf_of") else ""
     elif kind == "decided":
         words, by = f"Decided: {data['action']}", ""
     elif kind == "erased":

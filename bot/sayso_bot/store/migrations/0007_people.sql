@@ -12,6 +12,7 @@ create table sayso.absences (person text primary key, until timestamptz not null
 
 -- Who may see a case that has taken a route. It is null for those who may see the graph's others.
 alter table sayso.cases add column viewers text[];
+create index cases_viewers on sayso.cases using gin (viewers) where viewers is not null;
 
 -- For each copy of a card: where it was meant to go, whom it has notified and on which occasion,
 -- and how many of its question's remarks are in its thread.
