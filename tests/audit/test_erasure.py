@@ -17,8 +17,9 @@ from tests.audit.traces import slack_with, tables_with
 from tests.engines.app.driver import in_app
 from tests.graphs.driving import Case
 from tests.graphs.samples import chain
+from tests.policy.support import asks_its_input
 from tests.releases import sample, test_releases
-from tests.support import ANA, BEN, DANA, config, events, sql
+from tests.support import ANA, BEN, CHANNEL, DANA, answer, config, events, sql
 from tests.webhooks import test_webhooks
 
 load, receiver = test_releases.load, test_webhooks.receiver
@@ -27,10 +28,10 @@ MARK, OTHER = "zqxmarker", "zqxbystander"
 
 def ask_and_pay(state):
     name = state["name"]
-    answer = library.ask(f"Pay {name}?", {"name": name, "memo": name}, editable=["memo"])
+    decision = library.ask(f"Pay {name}?", {"name": name, "memo": name}, editable=["memo"])
     if state.get("fails"):
         raise RuntimeError(f"no account for {name}")
-    if answer:
+    if decision:
         library.once(f"pay {name}", lambda key: {"paid": name})
     if state.get("then"):
         library.follow_up("g", {"name": name})
@@ -50,6 +51,26 @@ def erase(sayso, bot, *options, code=0):
     assert ran.code == code, ran.err
     bot.settle()
     return {row["id"]: row for row in ran.json["cases"]}
+
+
+def test_remarks_proposals_and_copies_by_dm_are_erased_too(serve, sayso, sayso_database):
+    bot = serve(asks_its_input(), quorum=2, nodes={"node": {"ask": "text"}})
+    bot.slack.leave(CHANNEL, BEN)
+    bot.start("g", {"payload": f"Write to {MARK}?"}, id="P-1", requester=DANA)
+    card = bot.card("P-1")
+    stale = card.copy()
+    answer(bot, card, "Ask", {"Question": f"Who is {MARK}?"})
+    bot.advance_clock("4h")
+    answer(bot, bot.slack.dms(DANA)[0], "Answer", {"Answer": f"{MARK} is a customer"}, user=DANA)
+    answer(bot, card, "Reply", {"Reply": f"Dear {MARK}"})
+    answer(bot, bot.slack.dms(BEN)[0], "Approve", user=BEN)
+    assert len(slack_with(bot.slack, MARK)) > 10
+
+    erase(sayso, bot, "--case", "P-1")
+    bot.advance_clock("1m")
+    duplicate = bot.slack.post(CHANNEL, stale.fallback, stale.blocks)
+    answer(bot, duplicate, "Reject")  # which has every copy drawn again
+    assert (tables_with(sayso_database, MARK), slack_with(bot.slack, MARK)) == (set(), [])
 
 
 def test_nothing_of_a_subject_is_left_in_any_table_or_in_slack(

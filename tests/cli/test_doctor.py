@@ -112,9 +112,9 @@ def test_who_would_not_hear_and_who_would_hear_too_much(start_bot, sayso, tmp_pa
     assert "Turn it on under Socket Mode" in fault
     assert_each_begins(
         found(ran, "warning"),
+        "routes: graphs.g.routes[2] is private, but depends on the payload",
         f"channels: {CHANNEL} is shared with another company",
         f"approvers: graphs.g: not in {CHANNEL}: {BEN}. They get their cards by DM",
-        "routes: graphs.g.routes[2] is private, but depends on the payload",
     )
 
 

@@ -74,7 +74,7 @@ def test_a_failed_delivery_goes_to_the_parents_channel_and_approvers(serve, medi
     assert card in bot.slack.messages(CHANNEL)
     assert "Not a directory" in card.text and "SAYSO_LESSON_DIR" in card.text
     bot.advance_clock("1h")
-    assert bot.slack.replies(card)[0].mentions == {ANA, BEN}
+    assert bot.slack.replies(card)[-1].mentions == {ANA, BEN}
     assert "not an approver" in bot.click(card, "Retry", user=EVE).text
 
     media.unlink()

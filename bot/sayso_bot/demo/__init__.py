@@ -20,7 +20,7 @@ _PEOPLE = [
     Person("U0ANA", "Ana", "Support lead"),
     Person("U0BEN", "Ben", "Support"),
     Person("U0CHO", "Cho", "Finance"),
-    Person("U0FINN", "Finn", "Support in Europe, on holiday"),
+    Person("U0FINN", "Finn", "Europe, on holiday"),
     Person("U0HEAD", "Eli", "Head of finance"),
     Person("U0DANA", "Dana", "Makes the requests"),  # the page offers the last as the requester
 ]

@@ -12,6 +12,7 @@ from sayso_bot.rules.errors import BadValues, Invalid
 _LONGEST = timedelta(days=366)
 _USAGE = "Write it like `away until 2027-01-12 @bo`, or `away for 3 days`. The cover is optional."
 _FILLERS = {"until", "till", "through", "for", "with", "cover", "covers", "covered", "by"}
+_MENTION = re.compile(r"<@(\w+)(?:\|[^<>]*)?>")
 _NAMED_DAYS = {"today": 0, "tomorrow": 1}
 
 
@@ -34,10 +35,11 @@ def read_wish(text: str, today: date) -> Wish:
     """Read what follows `/approvals away`. Slack has turned each @name into `<@id|name>`."""
     if "<!subteam^" in text:
         raise Invalid("A cover is one person, and not a group.")
-    text = re.sub(r"<@(\w+)(?:\|[^<>]*)?>", r" \1 ", text)
-    words = [word.strip(".:`*") for word in text.replace(",", " ").split()]
-    covers = [word for word in words if "@" in word or ids.slack_id(word, "UW")]
-    rest = [w.lower() for w in words if w not in covers and w.lower() not in _FILLERS]
+    words = [word.strip(".:`*") for word in _MENTION.sub(" ", text).replace(",", " ").split()]
+    # Without a digit, "UNTIL" or "WEEKS" would pass for a member id.
+    typed = [w for w in words if "@" in w or (ids.slack_id(w, "UW") and not w.isalpha())]
+    covers = [*_MENTION.findall(text), *typed]
+    rest = [w.lower() for w in words if w not in typed and w.lower() not in _FILLERS]
     if len(covers) > 1:
         raise Invalid("Name one person as your cover.")
     if covers and covers[0].startswith("@"):

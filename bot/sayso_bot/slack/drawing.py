@@ -9,7 +9,7 @@ import contextlib
 import logging
 from collections.abc import AsyncIterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from sayso_bot.cases import reminding, rosters
 from sayso_bot.cases.desk import Desk
@@ -127,12 +127,12 @@ class _Drawing:
     async def _find_who_is_in_channels(self) -> None:
         usable = [channel for channel in self.channels if channel not in self.refusals]
         self.roster, is_whole = await rosters.with_channels(self.desk, self.roster, usable)
-        if not is_whole or self.roster.unknown_groups(self._needed().names):
+        if not is_whole or self.roster.unknown_groups(self._needed.names):
             self.failure = self.failure or Outage("Slack has not said whom a card must reach")
 
     async def _send_by_dm(self) -> None:
         """Send the card to those who are needed, and whom no channel reaches."""
-        people = [*self._reach(self._needed()).by_dm, *self._askers_outside()]
+        people = [*self._reach(self._needed).by_dm, *self._askers_outside()]
         if not (people or self._usable_channels()):
             people = self._last_resort()
         await self._post_to(people)
@@ -173,6 +173,8 @@ class _Drawing:
             moved = news.moved(self.case, self.channels)
             await self.copies.update(copy, lambda _: moved, needs_a_click=False)
         elif copy.recipient.startswith(ASK):
+            if self.case.erased == "values":  # its remark is gone, and `wiping.py` clears it
+                return
             inquiry = partial(self._inquiry, int(copy.recipient.removeprefix(ASK)))
             await self.copies.update(copy, inquiry, needs_a_click=False)
         else:
@@ -181,8 +183,8 @@ class _Drawing:
 
     async def _tell(self) -> None:
         """Notify those who have not heard. A thread that takes no reply is replaced by DMs."""
-        teller = telling.Teller(self.copies, self.case, self.asked, self._needed(), self.roster)
-        reached = self._reach(self._needed())
+        teller = telling.Teller(self.copies, self.case, self.asked, self._needed, self.roster)
+        reached = self._reach(self._needed)
         for recipient, channel in zip(
             [IN_CHANNEL, *self.channels[1:]], self.channels, strict=False
         ):
@@ -191,10 +193,11 @@ class _Drawing:
                     await teller.tell(recipient, reached.in_channel[channel])
         if self.refusals:
             await self._send_by_dm()
-        for person in self._reach(self._needed()).by_dm:
+        for person in self._reach(self._needed).by_dm:
             async with self._attempt(None, person):
                 await teller.tell(person, [person])
 
+    @cached_property
     def _needed(self) -> Needed:
         """Those to whom it has escalated hear of that by a reminder first, in working hours."""
         chase = self.asked.chase if self.asked else self.case.chase

@@ -45,6 +45,7 @@ async def make_due(conn: Connection, case_id: str, *, urgent: bool) -> None:
     sql = """insert into sayso.shown (case_id, channel, ts, card)
         select distinct on (channel, ts) case_id, channel, ts, slot::integer from sayso.cards
         where case_id = %s and ts is not null and slot ~ '^[0-9]+$'
+          and recipient !~ '^(ask|moved):'
         on conflict (case_id, channel, ts) do update set card = excluded.card"""
     await conn.execute(sql, [case_id])
     await conn.execute("update sayso.cards set drawn = null where case_id = %s", [case_id])
