@@ -52,3 +52,14 @@ def test_config_and_the_request_set_the_decimals():
         edit("1.5", None, card={"money": {"amount": {"currency": "JPY"}}})
     with pytest.raises(BadValues, match="Minor units have no decimals"):
         edit("49.99", "USD", card={"money": {"amount": {"minor_units": True}}})
+
+
+def test_an_edit_is_held_to_the_currency_that_the_sum_is_then_in():
+    def check(requested, **typed):
+        money.check_edit(requested, {**requested, **typed}, typed, CardConfig())
+
+    check({"amount": 20, "currency": "USD"}, currency="KRW")
+    with pytest.raises(BadValues, match="KRW has no decimals"):
+        check({"amount": 19.99, "currency": "USD"}, currency="KRW")
+    with pytest.raises(BadValues, match="KRW has no decimals"):
+        check({"currency": "USD", "fee": 500, "fee_currency": "KRW"}, fee=0.5)

@@ -6,11 +6,11 @@ from typing import Any, Protocol
 
 from sayso._plain import plain
 from sayso_bot.config import NodeConfig
+from sayso_bot.rules.appearance import TITLE_KEYS
 from sayso_bot.rules.forms import form_of
 from sayso_bot.rules.question import Decision, Prompt, Question, Schema, Values
 from sayso_bot.rules.value_types import schema_like, value_like
 
-_TITLE_KEYS = ("title", "question", "prompt", "message", "summary", "description", "action", "task")
 _LONGEST_TITLE = 200
 
 
@@ -54,7 +54,7 @@ def titled(raised: Raised) -> tuple[str, Values]:
     value = plain(raised.value)
     if isinstance(value, dict):
         value.pop("__interrupt__", None)  # LangGraph adds it to a dict state that is the payload
-        fields, titles = value, [value.get(key) for key in _TITLE_KEYS]
+        fields, titles = value, [value.get(key) for key in TITLE_KEYS]
     else:
         fields, titles = {} if value is None else {"value": value}, [value]
     short = (t for t in titles if isinstance(t, str) and 0 < len(t.strip()) <= _LONGEST_TITLE)

@@ -12,7 +12,15 @@ from pydantic import AfterValidator, Field, StringConstraints
 
 from sayso_bot.rules.policy import Table
 
+# A plain payload's title is taken from the first of these fields that holds a short text.
+TITLE_KEYS = ("title", "question", "prompt", "message", "summary", "description", "action", "task")
 PLACEHOLDER = re.compile(r"\{\s*([\w-]+(?:\.[\w-]+)*)\s*\}")  # {order}, or {customer.name}
+WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])[0-9]*")  # of a field's name
+
+
+def words(name: str) -> list[str]:
+    """The words of a name in lower case, whichever way it joins them. There is always one."""
+    return [word.lower() for word in WORD.findall(name)] or [""]
 
 
 def _template(text: str) -> str:
@@ -52,7 +60,7 @@ _Template = Annotated[
 
 
 class Money(Table):
-    """A field that holds a sum. Without `currency`, the payload's field of that name gives it."""
+    """A field that holds a sum. Without `currency`, the payload gives it."""
 
     currency: Annotated[str, AfterValidator(_currency)] | None = None
     minor_units: bool = False  # 4999 stands for 49.99

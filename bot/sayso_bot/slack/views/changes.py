@@ -14,8 +14,9 @@ _LONGEST_WHOLE = 60  # characters; both sides of a shorter change are shown whol
 _CONTEXT = 30  # characters on each side of a change in a longer text
 _LONGEST_SIDE = 200
 _MOST_COMPARED = 600  # pieces; comparing costs their square, and a click may be waiting
-# A word, or any other character. Chinese and Japanese have no spaces, so they go by character.
-_PIECE = re.compile(r"(?s)[^\W\u2e80-\u9fff]{1,30}|.")
+# A number with its separators, a word, or any other character. Chinese and Japanese have no
+# spaces, so they go by character.
+_PIECE = re.compile(r"(?s)\d{1,30}(?:[.,]\d{1,30}){1,10}|[^\W\u2e80-\u9fff]{1,30}|.")
 
 
 class _Stretch(NamedTuple):

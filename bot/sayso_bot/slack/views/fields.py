@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
+from sayso_bot.rules.appearance import words
 from sayso_bot.rules.question import Question
 from sayso_bot.slack.views import changes, conversation, prose, subject, tables
 from sayso_bot.slack.views.blocks import (
@@ -23,7 +24,6 @@ from sayso_bot.slack.views.blocks import (
     preformatted,
     quote,
 )
-from sayso_bot.slack.views.labels import words
 from sayso_bot.slack.views.text import chunks, short
 from sayso_bot.slack.views.values import Group, as_json, is_wordless, literal
 
@@ -43,7 +43,8 @@ def details(
     compared = _compared(question, group, without)
     layout = _Layout(table)
     before = group.with_values(prompt.requested)
-    for name in group.in_order:
+    # An edited currency gets a line of its own, though the sums spell out the new one.
+    for name in dict.fromkeys([*group.in_order, *question.shown_edits]):
         if name in without or name in compared:
             continue
         label, value = group.labels[name], group.values[name]
@@ -131,28 +132,34 @@ def _proposal(question: Question) -> list[Block]:
     reply, layout = question.proposal.shown, _Layout(table_left=False)
     if not isinstance(reply, dict):
         return [_caption("Proposed reply"), *map(quote, chunks(str(reply)))]
-    group = Group(reply)
+    group = Group(reply, question.prompt.card)
     fields = (layout.field(group, name, group.labels[name]) for name in group.in_order)
     return [_caption("Proposed reply"), *(part for field in fields for part in field)]
 
 
 def _titles(question: Question) -> list[Block]:
-    """The graph's own title, unless the first line shows it exactly. Config cannot hide it."""
+    """The graph's own title, unless the first line has it in full. Config cannot hide it."""
     if subject.is_untitled(question):
         return []
     title, first_line = subject.own_title(question), subject.subject(question)
     first_line = short(first_line, subject.LONGEST_SUBJECT)
     # Slack may read an entity in a header, but never in rich text.
-    if title.casefold() in first_line.casefold() and not re.search(r"&#?\w+;", title):
+    if subject.says(first_line, title) and not re.search(r"&#?\w+;", title):
         return []
     return [(quote if "\n" in title else line)(chunk) for chunk in chunks(title)]
 
 
 def _compared(question: Question, group: Group, without: Collection[str]) -> tuple[str, ...]:
-    """The two fields that config compares. Once one is edited, each is shown by itself again."""
+    """The two fields that config compares, if both are texts or both are lists or objects.
+
+    Others, such as sums, are clearer by themselves. So are two of which one has been edited.
+    """
     names = question.prompt.card.diff or ()
     untouched = group.values.keys() - {*without, *question.shown_edits}
-    return names if untouched.issuperset(names) else ()
+    if not untouched.issuperset(names) or any(map(group.is_money, names)):
+        return ()
+    kinds = {type(group.values[name]) for name in names}
+    return names if kinds == {str} or kinds <= {dict, list} else ()
 
 
 def _links(question: Question) -> list[Block]:

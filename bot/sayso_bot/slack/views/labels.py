@@ -4,25 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from sayso_bot.rules.appearance import CardConfig
+from sayso_bot.rules.appearance import WORD, CardConfig
 from sayso_bot.slack.views.text import visible
 
 _ACRONYMS = {"api", "bcc", "cc", "csv", "html", "http", "iban", "id", "ip", "json", "pdf", "sku"}
 _ACRONYMS |= {"sms", "sql", "url", "uuid", "vat"}
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*")
-_WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])[0-9]*")
-
-
-def words(name: str) -> list[str]:
-    """The words of a name in lower case, whichever way it joins them. There is always one."""
-    return [word.lower() for word in _WORD.findall(name)] or [""]
 
 
 def readable(name: str) -> str:
     """A name that is not shaped like an identifier is somebody's wording already, and stays."""
     if not _IDENTIFIER.fullmatch(name):
         return visible(name, one_line=True)
-    parts = (word if word.isupper() else word.lower() for word in _WORD.findall(name))
+    parts = (word if word.isupper() else word.lower() for word in WORD.findall(name))
     text = " ".join(word.upper() if word in _ACRONYMS else word for word in parts)
     return text[0].upper() + text[1:]
 

@@ -104,13 +104,13 @@ def _left_out(questions: int) -> list[Block]:
 def _record(question: Question) -> list[Block]:
     approved = "not yet" if question.status == "open" else "nothing"
     if question.approved is not None:
-        approved = brief(question.approved, 300)
+        approved = brief(question.approved, 300, question.prompt.card)
     title = leaf(short(subject.subject(question), 120), bold=True)
     return [
         line(title, f" (version {question.version})" if question.version > 1 else ""),
         *changes.edits(question, 500),
         *story.so_far(question, 500),
-        labelled("Requested", brief(question.prompt.requested, 300)),
+        labelled("Requested", brief(question.prompt.requested, 300, question.prompt.card)),
         labelled("Approved", approved),
     ]
 

@@ -1,5 +1,6 @@
 """What happened after a decision. It is said only when it is known, on the card that caused it."""
 
+from sayso_bot.rules.appearance import CardConfig
 from sayso_bot.rules.case import Case, Effect, FollowUp
 from sayso_bot.rules.question import Question
 from sayso_bot.slack.views import errors, heading
@@ -34,8 +35,8 @@ def of_card(case: Case, question: Question | None) -> list[Block]:
     caused = [effect for effect in case.executed if question.number in effect.questions]
     if question.epoch < case.epoch:
         started_over = line("The request was started over, so this card no longer counts.")
-        return [*effects(caused), started_over]
-    lines = effects(caused)
+        return [*_effects(case, caused), started_over]
+    lines = _effects(case, caused)
     if question.number == _last_card(case):
         unasked = [effect for effect in _this_epoch(case) if not effect.questions]
         lines = _ending(case, [*caused, *unasked])
@@ -58,12 +59,18 @@ def of_case(case: Case, *, in_full: bool = False) -> list[Block]:
 
 def earlier(case: Case) -> list[Block]:
     """What ran before a restart, so that nobody approves a payment twice."""
-    done = effects([effect for effect in case.executed if effect.epoch < case.epoch], 700)
+    done = _effects(case, [effect for effect in case.executed if effect.epoch < case.epoch], 700)
     return [line(leaf("Before this was started over:", bold=True)), *done] if done else []
 
 
-def effects(done: list[Effect], room: int = 1200) -> list[Block]:
-    return fitting([_effect(effect) for effect in done], room, _MORE)
+def _effects(case: Case, done: list[Effect], room: int = 1200) -> list[Block]:
+    return fitting([_effect(effect, _settings(case, effect)) for effect in done], room, _MORE)
+
+
+def _settings(case: Case, effect: Effect) -> CardConfig:
+    """A result is shown with the `card` table of the question that led to it."""
+    question = case.question(effect.questions[-1]) if effect.questions else None
+    return question.prompt.card if question else CardConfig()
 
 
 def _ending(case: Case, done: list[Effect], *, in_full: bool = False) -> list[Block]:
@@ -71,7 +78,7 @@ def _ending(case: Case, done: list[Effect], *, in_full: bool = False) -> list[Bl
     if case.summary and not in_full:
         done = [effect for effect in done if effect.confirmed_by or not effect.known]
     summary = [_summary(case.summary)] if case.summary else []
-    return [*summary, *effects(done), *_follow_ups(case)]
+    return [*summary, *_effects(case, done), *_follow_ups(case)]
 
 
 def _summary(text: str) -> Block:
@@ -89,19 +96,19 @@ def _skipped(effect: Effect) -> Block:
     return labelled("Not run again", f"{_name(effect)} had run earlier in this case.")
 
 
-def _effect(effect: Effect) -> Block:
+def _effect(effect: Effect, card: CardConfig) -> Block:
     name = _name(effect)
     if effect.confirmed_by:
         return labelled("Done", f"{name}, says ", *people(effect.confirmed_by, 2))
     if not effect.known and effect.is_tool_result:
-        error = short(brief(effect.result, 400), 300)
+        error = short(brief(effect.result, 400, card), 300)
         return labelled("Attempted", f"{name}, which reported an error ({error})")
     if not effect.known:
         return labelled("Attempted", f"{name}. Nobody knows whether it went through.")
     result = effect.result
     if type(result) in (int, float):  # the name tells whether it is a sum
-        result = Group({effect.name: result}).text(effect.name)
-    told = "" if result in (None, "") else f" ({short(brief(result, 400), 300)})"
+        result = Group({effect.name: result}, card).text(effect.name)
+    told = "" if result in (None, "") else f" ({short(brief(result, 400, card), 300)})"
     return labelled("Done", name + told)
 
 

@@ -49,7 +49,8 @@ def _reasons(question: Question, room: int) -> list[Block]:
     """Each is whole if all fit. Otherwise the longest are cut, and say so."""
     said = [(vote.by, vote.reason) for vote in question.votes if vote.reason]
     if question.decision and question.decision.shown_reply is not None:
-        said.append((question.decision.by[0], _reply(question.decision.shown_reply, room)))
+        reply = _unlabelled(question.decision.shown_reply)
+        said.append((question.decision.by[0], brief(reply, room, question.prompt.card)))
     lengths = sorted(len(visible(text)) for _, text in said)
     longest = room
     for place, length in enumerate(lengths):
@@ -60,9 +61,9 @@ def _reasons(question: Question, room: int) -> list[Block]:
     return [quote(*people([author]), ": ", clip(text, longest)) for author, text in said]
 
 
-def _reply(reply: Any, room: int) -> str:
+def _unlabelled(reply: Any) -> Any:
     """What was picked from a menu needs no label."""
     if isinstance(reply, dict) and reply.keys() == {CHOICE}:
         picked = reply[CHOICE]
         reply = "; ".join(map(literal, picked)) if isinstance(picked, list) else picked
-    return brief(reply, room)
+    return reply

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
-from sayso_bot.rules.appearance import PLACEHOLDER
+from sayso_bot.rules.appearance import PLACEHOLDER, TITLE_KEYS
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.question import Question
 from sayso_bot.rules.redaction import MASK
@@ -23,7 +23,8 @@ def group_of(question: Question) -> Group:
     """The values that a vote is for, without the field that the title was taken from."""
     prompt, values = question.prompt, question.current
     if not prompt.tool and prompt.dialect != "ask":
-        source = next((name for name, value in values.items() if value == prompt.title), None)
+        unedited = (name for name in (*TITLE_KEYS, "value") if name not in question.shown_edits)
+        source = next((name for name in unedited if values.get(name) == prompt.title), None)
         values = {name: value for name, value in values.items() if name != source}
     return Group(errors.of_attempt(values) if prompt.repeats else values, prompt.card)
 
@@ -62,7 +63,15 @@ def headline(question: Question) -> str:
     """For a list: the subject, and the first sum of money unless the subject has it."""
     group, title = group_of(question), short(subject(question), 80)
     first = next((short(group.text(n), 40) for n in group.values if group.is_money(n)), "")
-    return title if first in title else f"{title} · {first}"
+    return f"{title} · {first}" if first and not says(title, first) else title
+
+
+def says(text: str, part: str) -> bool:
+    """Whether `part` stands in `text` in any case, and not inside a longer word or number."""
+    if len(part) > len(text):
+        return False
+    whole = rf"(?<!\w)(?<!\d[.,]){re.escape(part)}(?!\w|[.,]\d)"
+    return re.search(whole, text, re.IGNORECASE) is not None
 
 
 def case_headline(case: Case) -> str:
@@ -87,7 +96,8 @@ def summary(question: Question) -> str:
     group = group_of(question)
     names = group.in_order[:_MAIN_VALUES]
     values = (f"{short(group.labels[name], 20)}: {gist(group, name, 40)}" for name in names)
-    proposed = [f"Reply: {brief(question.proposal.shown, 80)}"] if question.proposal else []
+    proposal = question.proposal
+    proposed = [f"Reply: {brief(proposal.shown, 80, group.card)}"] if proposal else []
     return " · ".join([short(subject(question), 70), *proposed, *values])
 
 

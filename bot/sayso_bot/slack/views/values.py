@@ -10,9 +10,9 @@ from typing import Any
 
 from sayso._money import decimals
 from sayso_bot.rules import money
-from sayso_bot.rules.appearance import CardConfig
+from sayso_bot.rules.appearance import CardConfig, words
 from sayso_bot.rules.question import Values
-from sayso_bot.slack.views.labels import labels_of, words
+from sayso_bot.slack.views.labels import labels_of
 from sayso_bot.slack.views.text import clip
 
 _IDENTIFYING = {"id", "no", "number", "code", "year", "key", "ref", "reference", "version"}
@@ -33,7 +33,7 @@ class Group:
     outer_currency: str | None = None
 
     def inner(self, values: Values) -> "Group":
-        return Group(values, self.card, self.currency)
+        return Group(values, self.card, money.only_currency(self.currencies))
 
     def with_values(self, values: Values) -> "Group":
         return replace(self, values=values)
@@ -43,18 +43,19 @@ class Group:
         return labels_of(self.values, self.card)
 
     @cached_property
-    def currency(self) -> str | None:
-        return money.currency_code(self.values.get("currency", self.outer_currency))
+    def currencies(self) -> money.Currencies:
+        return {(): self.outer_currency, **money.currencies_in(self.values)}
 
     @cached_property
     def in_order(self) -> list[str]:
         """Sums first, then what config has labelled, then the rest as the graph gave it.
 
-        A currency that the sums spell out is not listed again.
+        A currency that all the sums spell out is not listed again.
         """
         sums = [name for name in self.values if self.is_money(name)]
         labelled = [name for name in self.card.labels if name in self.values]
-        spelt_out = self.currency and any(self.currency_of(n) == self.currency for n in sums)
+        currency = self.currencies[()]
+        spelt_out = currency and {self.currency_of(name) for name in sums} == {currency}
         names = dict.fromkeys([*sums, *labelled, *self.values])
         return [name for name in names if not (spelt_out and name == "currency")]
 
@@ -62,8 +63,7 @@ class Group:
         return money.is_sum(name, self.values[name], self.card)
 
     def currency_of(self, name: str) -> str | None:
-        configured = self.card.money.get(name)
-        return (configured and configured.currency) or self.currency
+        return money.currency_of(name, self.currencies, self.card)
 
     def text(self, name: str) -> str:
         value, parts = self.values[name], words(name)
@@ -114,11 +114,14 @@ def as_json(value: Any, indent: int | None = None) -> str:
     return json.dumps(value, ensure_ascii=False, indent=indent)
 
 
-def brief(value: Any, most: int) -> str:
-    """Any value in about `most` characters. Fields follow one another on a line."""
+def brief(value: Any, most: int, card: CardConfig) -> str:
+    """Any value in about `most` characters. Fields follow one another on a line.
+
+    `card` is needed so that a sum in minor units reads here as it does on its card.
+    """
     if not isinstance(value, dict) or not value:
         return clip(literal(value), most)
-    group = Group(value)
+    group = Group(value, card)
     return clip(" · ".join(f"{group.labels[n]}: {group.text(n)}" for n in group.in_order), most)
 
 
