@@ -16,7 +16,7 @@ from tests.engines import sample
 from tests.engines.app.driver import at, in_app, let_holds_lapse
 from tests.faults import shapes
 from tests.faults.shapes import chain, says
-from tests.support import DANA, eventually, kinds, sql
+from tests.support import CHO, DANA, EVE, eventually, kinds, sql
 
 FIVE = {"amounts": [5]}
 
@@ -192,6 +192,20 @@ def test_turns_go_on_while_sayso_is_down_and_are_reported_even_if_their_process_
     app.bot.connect("g", app.graph)
     eventually(lambda: app.status("dies") == "waiting")
     assert {app.bot.case(id)["requester"] for id in ("lives", "dies")} == {DANA}
+
+
+def test_a_turn_names_its_approvers_and_is_told_or_shown_if_it_may_not(application):
+    app = application(settings=sample.SETTINGS | {"may_name": [CHO]})
+    app.turn("t", FIVE, approvers=[CHO], subject="customer:42")
+    assert app.bot.case("t")["questions"][0]["waiting_for"] == [CHO]
+    with pytest.raises(sayso.Refused, match="may_name"):
+        app.turn("refused", FIVE, approvers=[EVE])
+    stop_sayso(app.bot)
+    with app.approvals.turn(at("late"), approvers=[EVE]):
+        app.graph.invoke(FIVE, at("late"))
+    app.bot.restart_bot()
+    eventually(lambda: app.status("late") == "failed")
+    assert "may_name" in app.bot.case("late")["error"]
 
 
 def test_a_turn_holds_its_thread_while_slack_cannot_look_its_requester_up(app):
