@@ -95,3 +95,16 @@ def test_a_tab_that_slack_refuses_holds_up_no_other_and_is_tried_again(serve):
     bot.slack.heal()
     bot.advance_clock("5s")
     assert refused.buttons == other.buttons == ["Approve", "Edit", "Reject", "Set away"]
+
+
+def test_a_failed_case_shows_what_retry_would_run_however_long_that_is(serve):
+    def fails_after_two_answers(state):
+        interrupt("Go on?")
+        interrupt({"order": "A-17", "amount": 500, "currency": "KRW", "terms": "x" * 5000})
+        raise RuntimeError("The bank is closed.")
+
+    bot = serve(one_node(fails_after_two_answers), card={"title": "Refund {order}"})
+    bot.start("g", {}, id="C-1")
+    bot.click(bot.card("C-1"), "Approve", user=ANA)
+    answer(bot, bot.card("C-1"), "Review")
+    assert "but it failed: Refund A-17\nAmount: 500 KRW" in bot.home(ANA).text

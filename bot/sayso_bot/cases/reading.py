@@ -237,5 +237,9 @@ async def _page(
 
 
 async def _with_cards(conn: Connection, items: list[Item], reader: str | None) -> list[Item]:
+    """Add each item's card. A failure is shown with a settled question, so read its payload too."""
+    for item in items:
+        if shown := item.case.question(item.number):
+            await cases.make_whole(conn, item.case, [shown])
     posted = await cards.nearest(conn, {item.case.id for item in items}, reader)
     return [Item(i.case, i.question, posted.get((i.case.id, str(i.number)))) for i in items]
