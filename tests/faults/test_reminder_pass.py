@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 from langgraph.types import interrupt
 
+from sayso_bot.cases import reminding
 from sayso_bot.clock import Clock
 from sayso_bot.rules import reminders
 from tests.faults.driving import PATIENCE, asked
@@ -29,6 +30,37 @@ def test_a_case_that_raises_is_the_only_one_that_is_late(serve, monkeypatch, cap
     assert [kinds(bot, id).count("reminded") for id in ("R-1", "R-2")] == [0, 1]
     assert caplog.text.count("the reminder of case R-1") == 1
     broken.clear()
+    bot.advance_clock("1m")
+    assert len(nudges(bot, "R-1")) == 1
+
+
+def test_a_case_that_raises_keeps_no_other_from_a_new_policy(serve, monkeypatch):
+    bot, follow_policy = serve(), reminders.follow_policy
+
+    def follow_or_raise(case, *rest):
+        if case.id == "R-1":
+            raise ValueError
+        return follow_policy(case, *rest)
+
+    refund(bot, "R-1")
+    refund(bot, "R-2")
+    monkeypatch.setattr(reminders, "follow_policy", follow_or_raise)
+    bot.run(reminding.refresh(bot._trial.service.desk, "g", changed=True))
+    assert [kinds(bot, id).count("policy_changed") for id in ("R-1", "R-2")] == [0, 1]
+
+
+def test_reminders_do_not_pile_up_while_slack_is_away(serve, sayso_database):
+    bot = serve()
+    refund(bot, "R-1")
+    bot.slack.fail("chat.postMessage", status=503, times=None)
+    put_off = """select from sayso_jobs.procrastinate_jobs
+        where task_name = 'nudge' and status = 'todo' and attempts > 0"""
+    for count in 1, 2, 3:
+        bot.advance_clock("4h", settle=False)
+        eventually(lambda count=count: kinds(bot, "R-1").count("reminded") == count)
+        eventually(lambda: not sql(sayso_database, "select from sayso.nudges"))
+        eventually(lambda: sql(sayso_database, put_off))
+    bot.slack.heal()
     bot.advance_clock("1m")
     assert len(nudges(bot, "R-1")) == 1
 

@@ -1,6 +1,8 @@
-"""The reminder pass."""
+"""The reminder pass, and keeping reminder times in line with the policy and the clock."""
 
+import contextlib
 import logging
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
@@ -14,6 +16,7 @@ from sayso_bot.rules.ids import is_person
 from sayso_bot.rules.question import Question
 from sayso_bot.rules.roster import Roster
 from sayso_bot.store import cards, listings, nudges
+from sayso_bot.store.database import Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -57,14 +60,15 @@ async def reschedule(desk: Desk) -> None:
         async with desk.pool.connection() as conn:
             case_ids = await nudges.due_after(conn, section, latest)
         for case_id in case_ids:
-            async with desk.change(case_id) as case:
-                reminders.follow_policy(case, desk.policy(case), now)
+            with _skipping_if_it_raises(case_id):
+                async with desk.change(case_id) as case:
+                    reminders.follow_policy(case, desk.policy(case), now)
     async with desk.pool.connection() as conn:
         await nudges.shorten_holds(conn, now + reminders.quiet_after_digest(desk.sections.values()))
 
 
 async def _dispatch(desk: Desk) -> None:
-    """One due item is a nudge in its card's thread. Several are one digest."""
+    """Queue what is due: a reply in the card's thread for one item, and a digest for several."""
     async with desk.pool.connection() as conn, conn.transaction():
         now = desk.clock.now()
         due = await nudges.take(conn, now, DIGEST_LENGTH)
@@ -82,7 +86,7 @@ async def _dispatch(desk: Desk) -> None:
         for (case_id, number), recipients in threads.items():
             args = {"case_id": case_id, "number": number, "to": recipients}
             have_dm = sorted(by_digest.intersection(recipients))
-            jobs.append(Job("nudge", {**args, "have_dm": have_dm}))
+            jobs.append(work.reminder("nudge", **args, have_dm=have_dm))
         for case_id, number in sorted(
             {(n.case_id, n.number) for _, ns in due.values() for n in ns}
         ):
@@ -92,7 +96,8 @@ async def _dispatch(desk: Desk) -> None:
 
 
 def digest(recipient: str, items: list[tuple[str, int]], total: int) -> Job:
-    return Job("digest", {"to": recipient, "items": items, "total": total})
+    args = {"to": recipient, "items": items, "total": total}
+    return Job("digest", args, unless_waiting=("to", "items"))
 
 
 async def review(desk: Desk, case: Case, question: Question | None, roster: Roster) -> bool:
@@ -118,12 +123,29 @@ async def refresh(desk: Desk, section: str, changed: bool) -> None:
             case_ids = await listings.unfinished(conn, section, after, 500)
         if not case_ids:
             return
-        for after in case_ids:
-            async with desk.pool.connection() as conn, desk.change(after, conn) as case:
-                reminders.follow_policy(case, desk.policy(case), desk.clock.now())
-                if changed:
-                    case.note(events.PolicyChanged(at=desk.clock.now()))
-                    continue
-                for number in {case.focus, *(question.number for question in case.open_questions)}:
-                    await cards.doubt(conn, case.id, str(number), dms_too=True)
-                    await desk.queue.add(conn, [work.draw(case.id, number)])
+        for case_id in case_ids:
+            with _skipping_if_it_raises(case_id):
+                await _refresh_case(desk, case_id, changed)
+        after = case_ids[-1]
+
+
+async def _refresh_case(desk: Desk, case_id: str, changed: bool) -> None:
+    async with desk.pool.connection() as conn, desk.change(case_id, conn) as case:
+        reminders.follow_policy(case, desk.policy(case), desk.clock.now())
+        if changed:
+            case.note(events.PolicyChanged(at=desk.clock.now()))
+            return
+        for number in {case.focus, *(question.number for question in case.open_questions)}:
+            await cards.doubt(conn, case.id, str(number), dms_too=True)
+            await desk.queue.add(conn, [work.draw(case.id, number)])
+
+
+@contextlib.contextmanager
+def _skipping_if_it_raises(case_id: str) -> Iterator[None]:
+    """Keep one bad case from holding up the rest. An outage still has the whole job retried."""
+    try:
+        yield
+    except Unavailable:
+        raise
+    except Exception as error:
+        logs.unexpected(log, f"bringing case {case_id} in line with its policy", error)

@@ -45,6 +45,9 @@ class Job:
     delay: float = 0
     priority: Priority = Priority.MESSAGE
     provisional: bool = False  # the next job with its key makes it needless
+    # It is left out if the same task already waits with all of these arguments. That keeps
+    # reminders from piling up while Slack is away.
+    unless_waiting: tuple[str, ...] = ()
 
 
 # Where the running job belongs in Slack's line. Outside a job someone is waiting, so it goes first.
@@ -83,6 +86,10 @@ def remind_now() -> Job:
     return Job("remind", {}, key="remind")
 
 
+def reminder(task: str, **args: Any) -> Job:
+    return Job(task, args, unless_waiting=tuple(args))
+
+
 def recheck(case_id: str) -> Job:
     return Job("recheck", {"case_id": case_id}, priority=Priority.LATER)
 
@@ -103,7 +110,7 @@ def after_change(case: Case) -> list[Job]:
     if any(isinstance(event, _REMINDERS) for event in case.unsaved.events):
         jobs.append(recheck(case.id))
     jobs += [
-        Job("nudge_requester", {"case_id": case.id, "number": event.question})
+        reminder("nudge_requester", case_id=case.id, number=event.question)
         for event in case.unsaved.events
         if isinstance(event, events.RequesterReminded)
     ]

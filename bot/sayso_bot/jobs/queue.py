@@ -46,6 +46,7 @@ class JobQueue:
 
     async def add(self, conn: Connection, jobs: Sequence[Job]) -> None:
         """Queue these jobs. Each takes the place of one with its key that is still held back."""
+        jobs = await _without_repeats(conn, jobs)
         if not jobs:
             return
         manager = self.app.job_manager
@@ -62,6 +63,16 @@ class JobQueue:
             if job.key and job.provisional and row.id:
                 self._held_back[job.key] = row.id
                 asyncio.get_running_loop().call_later(job.delay, self._held_back.pop, job.key, None)
+
+
+async def _without_repeats(conn: Connection, jobs: Sequence[Job]) -> Sequence[Job]:
+    wanted = {
+        place: (job.task, {name: job.args[name] for name in job.unless_waiting})
+        for place, job in enumerate(jobs)
+        if job.unless_waiting
+    }
+    repeats = await job_tables.already_waiting(conn, wanted) if wanted else set()
+    return [job for place, job in enumerate(jobs) if place not in repeats]
 
 
 def _stored(job: Job) -> procrastinate.jobs.Job:

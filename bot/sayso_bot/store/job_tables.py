@@ -5,7 +5,8 @@ a schema. The SQL here leads it to ours, and serves the sandbox and the tests.
 """
 
 import contextlib
-from collections.abc import AsyncIterator, Collection
+import json
+from collections.abc import AsyncIterator, Collection, Mapping
 from typing import Any
 
 from sayso_bot.store.database import Connection, Pool, rows, transaction, value
@@ -52,6 +53,15 @@ async def take_out_altered(conn: Connection) -> list[tuple[Any, ...]]:
     waiting = await rows(conn, sql)
     await conn.execute("drop schema sayso_jobs cascade")
     return waiting
+
+
+async def already_waiting(conn: Connection, wanted: Mapping[int, tuple[str, Any]]) -> set[int]:
+    """Return the keys of the tasks that are queued already, with at least these arguments."""
+    sql = """select key::integer from jsonb_each(%s) where exists (
+        select from sayso_jobs.procrastinate_jobs
+        where (status = 'todo' or status = 'doing' and attempts > 0)
+          and task_name = value->>0 and args @> (value->1))"""
+    return {key for (key,) in await rows(conn, sql, [json.dumps(wanted)])}
 
 
 async def has_live_workers(conn: Connection) -> bool:
