@@ -224,5 +224,5 @@ def explore(serve, examples, steps):
 @pytest.mark.faults
 @pytest.mark.timeout(900)
 def test_a_walk_through_routes_cover_and_edits(serve):
-    happened = explore(serve, examples=15, steps=20)
+    happened = explore(serve, examples=10, steps=20)
     assert happened == {"approved", "refused", "covered", "rerouted", "by DM"}

@@ -10,6 +10,7 @@ from tests.faults.driving import (
     calls,
     card_of,
     closes,
+    health,
     is_down,
     metrics,
     reaches,
@@ -177,7 +178,7 @@ def test_a_socket_that_is_lost_shows_in_health_and_is_replaced(bot, tmp_path, cu
     bot.slack.fail("apps.connections.open", status=503, times=None)
     bot.run(getattr(bot.slack, cut)())
     if cut != "refresh_sockets":  # that one works on until its successor is there
-        is_down(bot, "slack")
+        eventually(lambda: health(bot) == {"slack"}, 60)  # a ping and its pong take up to 24 s
         with pytest.raises(SandboxError, match="No bot is connected"):
             bot.click(card, "Approve", user=ANA)
     else:
@@ -227,7 +228,7 @@ def test_a_click_for_a_question_that_this_database_lacks_changes_nothing(bot, tm
         before = len(bot.slack.private(ANA))
         bot.click(other, "Approve", user=ANA)
         [reply] = eventually(lambda before=before: bot.slack.private(ANA)[before:])
-        assert "no case R-9" in reply.text or "does not show" in reply.text
+        assert "no case R-9" in reply.text or "has changed since" in reply.text
         assert other.updates == 0
     assert bot.case("R-1")["questions"][0]["votes"] == []
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from langgraph.types import interrupt
 
 import sayso
+from tests.cli import running
+from tests.cli.running import client_settings
 from tests.policy.support import (
     FINANCE,
     FINN,
@@ -18,7 +20,21 @@ from tests.policy.support import (
     one_node,
     question,
 )
-from tests.support import ANA, BEN, CHANNEL, CHO, DANA, EVE, answer, config, decide, refund
+from tests.support import (
+    ANA,
+    BEN,
+    CHANNEL,
+    CHO,
+    DANA,
+    EVE,
+    answer,
+    config,
+    decide,
+    reference,
+    refund,
+)
+
+run_sayso = running.sayso
 
 EU = {"when": {"field": "region", "is": "EU"}, "channel": "C0EU", "approvers": [CHO]}
 SECRET = {"when": {"context": "kind", "is": "hr"}, "channel": "dm", "approvers": [EVE]}
@@ -135,6 +151,33 @@ def test_the_caller_names_approvers_within_may_name_and_rules_still_add_theirs(s
     bot.restart_bot(config(rules=[OVER_A_MILLION]))
     answer(bot, bot.card("R-1"), "Approve", user=CHO)
     assert question(bot, "R-1")["waiting_for"] == [ANA, BEN]
+
+
+def test_an_application_and_the_command_line_name_approvers_too(start_bot, run_sayso):
+    keys = {"may_name": [EVE, CHO], "quorum": 2}
+    in_app = {"runs_in": "app", "channel": "dm", "approvers": [ANA, BEN], **keys}
+    bot = start_bot({"graphs": {"chat": in_app, **config(**keys)["graphs"]}})
+    report = {"interrupts": [{"id": "1", "value": "Send it?"}], "approvers": [EVE, CHO]}
+    case = bot.api("PUT", "/api/graphs/chat/threads/t", report).json()["case"]
+    named = "--approver", EVE, "--approver", CHO, "--id", "R-1"
+    ran = run_sayso(
+        "start", "g", '{"order": "1", "amount": 500000}', *named, **client_settings(bot)
+    )
+    bot.settle()
+    assert ran.code == 0, ran.err
+    assert [question(bot, each)["waiting_for"] for each in (case["id"], "R-1")] == [[EVE, CHO]] * 2
+    assert [len(bot.slack.dms(person)) for person in (EVE, ANA)] == [1, 0]
+
+
+def test_a_follow_up_of_a_private_case_is_private(serve):
+    def goes_on(state):
+        sayso.follow_up(later, {})
+        return {}
+
+    later = reference(one_node(lambda state: {"yes": bool(sayso.ask("File it?", {}))}))
+    bot = serve(one_node(goes_on), routes=[SECRET])
+    bot.start("g", {}, id="H-1", context={"kind": "hr"})
+    assert ("File it?" in bot.slack.dms(EVE)[0].text, bot.slack.messages(CHANNEL)) == (True, [])
 
 
 def test_a_rule_reads_the_context_and_a_missing_value_matches_it(serve):

@@ -81,6 +81,7 @@ def test_more_approvers_than_a_card_names_are_told_in_its_thread(serve):
     assert heard == dict.fromkeys(people, 1)
 
 
+@pytest.mark.faults
 def test_a_group_of_two_thousand_gets_few_cards_and_few_mentions(serve):
     crowd = [f"U0P{n}" for n in range(2000)]
     bot = serve(approvers=["S0ALL"], options={"groups": {"S0ALL": crowd}})
@@ -130,6 +131,7 @@ def test_any_lasting_refusal_falls_back_to_dms_and_holds_up_nobody(serve, error)
     assert f"would not take it ({error})" in bot.slack.dms(CHO)[-1].text
 
 
+@pytest.mark.faults
 def test_someone_outside_is_told_once_slack_says_who_is_in_the_channel(serve):
     bot = serve()
     bot.slack.leave(CHANNEL, BEN)
