@@ -46,8 +46,9 @@ def test_slack_setup(bot, sayso, tmp_path, sayso_database):
     env = env.replace("xoxb-…", bot.slack.bot_token).replace("xapp-…", bot.slack.app_token)
     (tmp_path / ".env").write_text(env)
     settings = {"SLACK_API_URL": bot.slack.api_url, "DATABASE_URL": sayso_database}
-    ran = [sayso(*shlex.split(b)[1:], **settings) for b in blocks("slack-setup.md", "sh")]
-    assert [r.code for r in ran] == [0, 0, 0]
+    commands = [b.replace("C0123ABCD", "C0REFUNDS") for b in blocks("slack-setup.md", "sh")]
+    ran = [sayso(*shlex.split(command)[1:], **settings) for command in commands]
+    assert [r.code for r in ran] == [0, 0, 0, 0]
     assert "Slack accepts them (Socket Mode)" in ran[1].out
     listed = re.findall(r"(?m)^\| `([a-z:]+)` \|", (DOCS / "slack-setup.md").read_text())
     assert listed == yaml.safe_load(ran[0].out)["oauth_config"]["scopes"]["bot"]

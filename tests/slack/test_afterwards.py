@@ -117,5 +117,7 @@ def test_the_sandboxs_time_carries_on_after_a_restart(sayso_database):
         refund(bot)
         bot.advance_clock("3d")
     with Client(config(), sayso_database) as bot:
+        # The new sandbox gets the card again. Until it has, that post stands in for a reminder.
+        bot.settle()
         bot.advance_clock("4h")
         assert "has waited 3 days" in bot.slack.replies(bot.card("R-1"))[0].text
