@@ -38,6 +38,27 @@ def start(bot, id, key, graph="refund"):
     return answer
 
 
+def test_a_refused_start_tells_nothing_of_another_graphs_case(start_bot, monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "shop")
+    settings = company(shop=key("SHOP_KEY", "start", "read"))
+    settings["graphs"]["payroll"]["keep"] = {"values": "1d"}
+    bot = start_bot(settings)
+    bot.start("payroll", ORDER, id="P-1", thread_id="chat")
+
+    def refusals():
+        on_thread = {"graph": "refund", "input": ORDER, "thread_id": "chat"}
+        answers = bot.api("POST", "/api/cases", on_thread, key="shop"), start(bot, "P-1", "shop")
+        assert [answer.status_code for answer in answers] == [409, 409]
+        return [answer.text for answer in answers]
+
+    while_waiting = refusals()
+    assert "P-1" not in while_waiting[0] and "payroll" not in while_waiting[0]
+    decide(bot, "P-1", "approve", user=BEN)
+    bot.advance_clock("2d")
+    assert bot.case("P-1")["erased"] == "values"
+    assert refusals() == while_waiting
+
+
 def test_a_key_is_limited_to_its_graphs_and_verbs_and_named_in_the_record(start_bot, monkeypatch):
     for name in "SHOP", "FORM", "OPS":
         monkeypatch.setenv(f"{name}_KEY", name.lower())

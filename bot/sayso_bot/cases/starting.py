@@ -58,7 +58,8 @@ async def _same_request(desk: Desk, case: Case) -> Case | None:
     async with desk.pool.connection() as conn:
         existing = await cases.load(conn, case.id)
     if existing and existing.request != case.request:
-        lifecycle.check_not_erased(existing)  # which has lost its request's fingerprint
+        if existing.section == case.section:  # of another graph's case, the caller learns no more
+            lifecycle.check_not_erased(existing)  # which has lost its request's fingerprint
         message = f"Case {case.id} exists, from another request. Use a new id, or restart it."
         raise Conflict(message, "exists")
     return existing

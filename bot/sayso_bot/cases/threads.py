@@ -55,11 +55,11 @@ class History:
 
     def place_next(self, case: Case) -> None:
         """Make a new case the thread's next. Saving it fails if another has got there first."""
+        # The caller's key may not cover the other graph, so neither it nor its case is named.
+        if self.last and self.last.section != self.section:
+            raise Conflict(f"Thread {self.thread_id} belongs to another graph.", "thread_taken")
         if owner := self.unfinished:
             raise Conflict(f"Thread {self.thread_id} belongs to case {owner.id}.", "thread_taken")
-        if self.last and self.last.section != self.section:
-            message = f"Thread {self.thread_id} belongs to graph {self.last.section}."
-            raise Conflict(message, "thread_taken")
         case.thread_id, case.thread_home, case.turn = self.thread_id, self.home, self.count + 1
 
 
