@@ -230,6 +230,44 @@ def test_a_follow_up_that_is_erased_alone_names_its_summary(serve, sayso):
     assert f"part of case {parent.id}" in left
 
 
+def test_a_follow_up_that_ends_later_writes_nothing_into_its_erased_parent(
+    serve, sayso, sayso_database
+):
+    def report(state):
+        if state.get("then"):
+            library.follow_up("g", {"name": MARK})
+            return {}
+        library.ask("Tell them?", {})
+        return {SUMMARY_KEY: f"Told {state['name']}"}
+
+    bot = serve(chain(dict, report=report))
+    parent = Case(bot, "g", {"then": True}, subject="S")
+    [child] = [entry["id"] for entry in parent["follow_ups"]]
+    erase(sayso, bot, "--subject", "S", code=5)
+    bot.click(bot.card(child), "Approve", user=ANA)
+    erase(sayso, bot, "--subject", "S")
+    assert parent["follow_ups"][0]["delivery"] == "delivered"
+    assert (tables_with(sayso_database, MARK), slack_with(bot.slack, MARK)) == (set(), [])
+
+
+def test_once_records_that_stay_with_a_borrowed_thread_are_named(serve, sayso, sayso_database):
+    def pay(state):
+        library.ask("Pay?", {})
+        library.once("pay", lambda key: MARK)
+        library.ask("Close?", {})
+
+    graph = chain(dict, pay=pay)
+    bot = serve(graph)
+    with PostgresSaver.from_conn_string(sayso_database) as saver:
+        graph.compile(saver).invoke({}, {"configurable": {"thread_id": "own"}})
+    case = Case(bot, "g", thread_id="own")
+    case.press("Approve")
+    case.post("cancel")
+    [left] = erase(sayso, bot, "--case", case.id)[case.id]["left"]
+    assert tables_with(sayso_database, MARK) == {"store"}
+    assert "`once` records" in left
+
+
 @pytest.mark.parametrize(
     ("keep", "cause"),
     [
@@ -254,6 +292,26 @@ def test_values_cannot_go_without_an_erasure(sayso, record):
     assert "removed without an erasure" in verify(sayso)["faults"][0]
     sql(record, UNGUARDED + f"update {EVENTS} set actor = 'U0BEN' where case_id = 'R-2'")
     assert any("(case R-2, decided) was changed" in fault for fault in verify(sayso)["faults"])
+
+
+def test_values_cannot_come_back_after_an_erasure(sayso, record):
+    assert sayso("erase", "--case", "R-2", "--yes").code == 0
+    forged = """alter table sayso.audit_values alter salt drop not null;
+        insert into sayso.audit_values values ('R-2', 2, null, array['{"title": "Forged"}'])"""
+    sql(record, forged)
+    assert "its values differ" in verify(sayso)["faults"][0]
+
+
+def test_a_new_head_cannot_be_passed_off_as_one_that_an_erasure_has_ended(load, sayso, monkeypatch):
+    url = load(test_releases.FORMATS[0])
+    monkeypatch.setenv("DATABASE_URL", url)
+    with test_releases.with_cards(url, test_releases.FORMATS[0])[0]:
+        assert sayso("erase", "--case", "R-done", "--yes").code == 0
+    # This stands for the head of the record as it was before someone rewrote it.
+    head = verify(sayso)["head"]
+    lost = head[:-8] + "0" * 8
+    sql(url, "update sayso.audit_old_heads set head = %s", [lost])
+    assert "--head" in " ".join(verify(sayso, "--head", lost)["faults"])
 
 
 def test_the_first_format_is_verified_and_anchored_before_it_is_erased(load, sayso, monkeypatch):

@@ -150,7 +150,9 @@ class Desk:
         async with self.change(parent_id, conn) as parent:
             for place, entry in enumerate(parent.follow_ups):
                 if entry.id == child.id and entry.delivery != delivery:
-                    news = {"delivery": delivery, "summary": child.summary}
+                    # A parent that was erased while its follow-up ran must not get values again.
+                    summary = None if parent.erased == "values" else child.summary
+                    news = {"delivery": delivery, "summary": summary}
                     parent.follow_ups[place] = entry.model_copy(update=news)
                     parent.note(
                         events.Delivery(at=self.clock.now(), follow_up=child.id, status=delivery)

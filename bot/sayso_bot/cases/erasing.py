@@ -66,7 +66,7 @@ async def erase(
         for thread in plan.threads:
             if not thread.borrowed:
                 await hosted.erase_thread(conn, thread.id)
-            elif plan.case.status == "done" and plan.case.thread_id == thread.id:
+            elif _is_done_on(thread, plan.case):
                 await hosted.erase_records(conn, thread.id, plan.case.scope)
         case = erasure.erased(plan.case, depth, route, now)
         policy = await sections.stored(conn, case.section)
@@ -135,8 +135,19 @@ async def _plan(conn: Connection, case_id: str, depth: Depth, together: Collecti
 def _why_left(thread: UsedThread, case: Case, together: Collection[str]) -> str | None:
     if thread.home:
         return f"Thread {thread.id}, because the graph runs outside Sayso. Delete it there."
+    is_last = thread.last_case == case.id
+    is_needed = not (is_last or thread.last_is_erased or thread.last_case in together)
     if thread.borrowed:
-        return f"The checkpoints of thread {thread.id}, which your own program began."
-    if thread.last_case == case.id or thread.last_is_erased or thread.last_case in together:
-        return None
-    return f"Thread {thread.id}, because the later case {thread.last_case} uses it."
+        checkpoints = f"The checkpoints of thread {thread.id}, which your own program began."
+        if is_needed or (is_last and not _is_done_on(thread, case)):
+            records = "any `once` records and follow-up inputs that it has in LangGraph's store"
+            return f"{checkpoints} Also {records}, without which it could repeat an effect."
+        return checkpoints
+    if is_needed:
+        return f"Thread {thread.id}, because the later case {thread.last_case} uses it."
+    return None
+
+
+def _is_done_on(thread: UsedThread, case: Case) -> bool:
+    """Say whether the case ran this thread to its end, so that none of its nodes can run again."""
+    return case.status == "done" and case.thread_id == thread.id

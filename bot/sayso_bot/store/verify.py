@@ -20,6 +20,10 @@ from sayso_bot.store.database import AUDIT_LOCK, LOCK_SPACE, Connection, rows, v
 
 MOST_FAULTS = 20
 _EMPTY_HEAD = hashlib.sha256().hexdigest()
+# Every head begins with this, unless it is in the first format. After an erasure, a head in that
+# format is only looked up in a table. Without the mark, someone who had rewritten the record could
+# put a newer head into that table, and it would pass.
+_HEAD_MARK = "00000002"
 
 _COLUMNS = """id, lane, position, case_id, seq, graph, at, kind, actor, data::text, hash,
     digest, salt, event_values"""
@@ -172,7 +176,7 @@ class _Check:
         return self.report
 
     def _check_values(self, event: _Row) -> None:
-        if event.salt is None:
+        if event.salt is None and event.event_values is None:
             if event.digest and not event.erased:
                 self._fault(f"The values of {event.place} were removed without an erasure.")
         elif digest(event.salt, event.event_values) != event.digest:
@@ -183,6 +187,7 @@ class _Check:
         while self._identities and self._identities[0].after_event < event.id:
             head = digest(head, self._identities.popleft().hash)
         head = digest(head, *event.heading, codes, event.digest or "", event.hash)
+        head = _HEAD_MARK + head[len(_HEAD_MARK) :]
         self.report.head, self.report.through = head, event.id
         self._head_found = self._head_found or head == self._kept_head
         if self._anchors.get(event.id) == head:
@@ -198,6 +203,8 @@ class _Check:
             self._old_head = digest(self._old_head, last.hash, *event.heading, event.data)
         if self._old_head and self._on_old_head:
             self._on_old_head(event.id, self._old_head)
+        if self._last_unhashable and (self._kept_head or "").startswith(_HEAD_MARK):
+            return
         if self._old_head and self._old_head == self._kept_head:
             self._head_found = True
             if self._last_unhashable:
