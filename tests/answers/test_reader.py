@@ -1,10 +1,13 @@
 """The reader of source, on loaded graphs. No bot runs here."""
 
+import contextlib
+import functools
+import json
 from pathlib import Path
 
 import pytest
 from langchain_core.messages import AIMessage
-from langgraph.types import interrupt
+from langgraph.types import Command, interrupt
 
 from sayso_bot.engines.hosted.sources import Sources
 from sayso_bot.rules.answers import AnswerSettings
@@ -126,6 +129,128 @@ def test_a_hint_of_text_does_not_hold_a_node_that_works_with_booleans(function):
     assert (reading(function).misreads_booleans, reading(function).settings) == (False, {})
 
 
+def another_round(state):
+    while interrupt("Run another round?"):
+        act()
+
+
+def raises_on_a_yes(state):
+    if interrupt("Abort the batch?"):
+        raise RuntimeError("Aborted")
+
+
+def parsed_if_it_can_be(state):
+    answer = interrupt("Send it?")
+    with contextlib.suppress(TypeError):
+        answer = json.loads(answer)
+    if answer:
+        act()
+
+
+def named_like_text_and_routed(state):
+    user_input = interrupt("Send it?")
+    return Command(goto="send" if user_input else "drop", update={"reply": user_input})
+
+
+def named_like_feedback(state):
+    feedback = interrupt("Is this correct?")
+    if feedback:
+        act()
+    return {"reply": feedback}
+
+
+def word_turned_into_a_flag(state):
+    answer = interrupt("Send it?")
+    if isinstance(answer, str):
+        answer = answer.lower() == "yes"
+    return {"reply": answer}
+
+
+def number_or_word(state):
+    answer = interrupt("Send it?")
+    if answer if isinstance(answer, int) else answer == "yes":
+        act()
+
+
+_verdict = None
+
+
+def kept_in_a_global(state):
+    global _verdict
+    _verdict = interrupt("Send it?")
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        *(another_round, raises_on_a_yes, parsed_if_it_can_be, named_like_text_and_routed),
+        *(named_like_feedback, word_turned_into_a_flag, number_or_word, kept_in_a_global),
+    ],
+)
+def test_a_node_that_works_with_booleans_goes_on_getting_both(function):
+    found = reading(function)
+    assert not found.misreads_booleans and found.wants != "nothing"
+    assert found.objection(AnswerSettings()) is None
+
+
+def _confirmed():
+    return interrupt("Go on?") == "yes"
+
+
+def guarded(function):
+    @functools.wraps(function)
+    def guard(*args, **kwargs):
+        return function(*args, **kwargs) if _confirmed() else {}
+
+    return guard
+
+
+def timed(function):
+    @functools.wraps(function)
+    def wrapper(*args, **kwargs):
+        return function(*args, **kwargs)
+
+    return wrapper
+
+
+guarded_act = guarded(act)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [guarded_act, timed(guarded_act), lambda state: guarded_act(), timed(nodes.equals_yes)],
+)
+def test_it_reads_a_decorator_that_asks_and_sees_through_one_that_does_not(function):
+    assert reading(function).settings["answers"] == {"approve": "yes"}
+
+
+@pytest.mark.parametrize(
+    ("key", "question", "yes"),
+    [
+        ("should_send", "Send it?", True),
+        ("is_rejected", "Send it?", False),
+        ("cancel", "Send it?", False),
+        ("cancel", "Cancel the order?", True),
+        *((key, "Send it?", None) for key in ("should_skip", "should_revise", "needs_approval")),
+        *((key, "Send it?", None) for key in ("confirm_cancel", "no_changes", "go_back")),
+    ],
+)
+def test_it_suggests_a_flag_only_where_its_name_says_which_value_is_the_yes(key, question, yes):
+    settings = reading(lambda state: interrupt(question)[key] and act()).settings
+    assert settings.get("answers", {}).get("approve", {}).get(key) is yes
+
+
+def true_once_it_is_text(state):
+    if str(interrupt("Send it?")).strip():
+        act()
+
+
+def named_as_a_refusal(state):
+    rejected = interrupt("Send it?")
+    if not rejected:
+        act()
+
+
 def empty_is_the_yes(state):
     if said := interrupt("Any changes?"):
         return {"reply": said}
@@ -153,6 +278,8 @@ def code_named_like_a_flag(state):
     ("function", "wants"),
     [
         (empty_is_the_yes, "unknown"),
+        (true_once_it_is_text, "not booleans"),
+        (named_as_a_refusal, "unknown"),
         (any_answer_is_a_yes, "not booleans"),
         (feedback_or_nothing, "text"),
         (code_named_like_a_flag, "text"),
@@ -203,6 +330,12 @@ def test_lambdas_on_one_line_are_told_apart():
         (nodes.equals_yes, says("approve", "reject"), "the answer for Approve as a no"),
         (nodes.anything_but_no, says("yes", "reject"), "the answer for Reject as a yes"),
         (nodes.anything_but_no, {**says("yes", "no"), "reply": True}, "a Reply for a yes"),
+        (nodes.equals_yes, says("yes", "$reason"), 'a Reject with the reason "yes" as a yes'),
+        (
+            lambda state: interrupt({"draft": state["item"]}) and act(),
+            {"answers": {"edit": "$values"}, "editable": ["drat"]},
+            'no field "drat" to edit. The fields are: draft',
+        ),
         (nodes.truth, {"reply": True}, "a Reply for a yes"),
         (nodes.truth, {"ask": "text"}, "any reply for a yes"),
         (nodes.key, says("yes", "no"), "not accept the answer for Approve"),

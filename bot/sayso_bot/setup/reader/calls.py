@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from sayso_bot.setup.reader import terms
 from sayso_bot.setup.reader.expressions import Expressions
-from sayso_bot.setup.reader.source import Function, attribute, function_of
+from sayso_bot.setup.reader.source import Function, attribute, function_of, is_interrupt
 from sayso_bot.setup.reader.terms import Term
 from sayso_bot.setup.reader.uses import Site
 
@@ -107,7 +107,7 @@ class Calls(Expressions):
         self, node: ast.Call, callee: Term, args: list[Term], named: dict[str, Term]
     ) -> Term | None:
         code = callee.value if callee.op == "object" else None
-        if _is_interrupt(code) and not self.function.is_framework:
+        if is_interrupt(code) and not self.function.is_framework:
             payload = args[0] if args else named.get("value", terms.constant(None))
             schema = named.get("response_schema", terms.constant(None))
             has_schema = schema.op != "constant" or schema.value is not None
@@ -135,11 +135,6 @@ def _function(term: Term) -> Function | None:
     if term.op == "function":
         return typing.cast(Function, term.value)
     return function_of(term.value) if term.op == "object" else None
-
-
-def _is_interrupt(code: Any) -> bool:
-    is_function = isinstance(code, types.FunctionType)
-    return is_function and (code.__module__, code.__name__) == ("langgraph.types", "interrupt")
 
 
 def _is_plain(term: Term) -> bool:

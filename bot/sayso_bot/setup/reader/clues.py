@@ -26,6 +26,7 @@ class Clues:
     lines: dict[Path, Line] = field(default_factory=dict)  # where each part is first looked at
     keys: dict[Path, None] = field(default_factory=dict)  # every part that is taken out
     flags: dict[Path, None] = field(default_factory=dict)  # tested for truth
+    text_flags: set[Path] = field(default_factory=set)  # tested for truth after `str()`
     exact_flags: set[Path] = field(default_factory=set)  # compared with True or False
     numbers: set[Path] = field(default_factory=set)  # must be a number already
 
@@ -120,6 +121,8 @@ class Clues:
         for path in self.paths(term):
             self.flags[path] = None
             self.lines.setdefault(path, line)
+            if term.op in ("str", "method"):
+                self.text_flags.add(path)
 
     def _note_comparison(self, operator: str, part: Term, other: Term, line: Line) -> None:
         values = _constants(other)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sayso_bot.rules.readings import Line, Reading, Wants
 from sayso_bot.setup.reader import suggesting, terms, words
 from sayso_bot.setup.reader.clues import Clues, wants_text
+from sayso_bot.setup.reader.evaluation import Evaluation
 from sayso_bot.setup.reader.objections import objection
 from sayso_bot.setup.reader.suggesting import OTHER_TEXT, Suggestion
 from sayso_bot.setup.reader.trials import Trial, try_answer
@@ -30,12 +31,12 @@ def judge(site: Site, notes: Notes, state_types: Mapping[str, Any]) -> Reading:
     uses = [use for use in notes.uses if site.number in use.term.sites | use.reach.sites]
     if site.has_schema:
         return Reading("unknown", site.line, standard=True)
-    case = _Judgement(site, uses, notes, Clues.gather(site, uses, state_types))
+    judgement = _Judgement(site, uses, notes, Clues.gather(site, uses, state_types))
     return replace(
-        case.reading(),
-        words=[word for found in case.clues.words.values() for word in found],
-        payload_texts=case.clues.payload_texts,
-        fails_on=[each.dialect for each in _FORMATS if case.attempt(each.yes).failure],
+        judgement.reading(),
+        words=[word for found in judgement.clues.words.values() for word in found],
+        payload_texts=judgement.clues.payload_texts,
+        fails_on=[each.dialect for each in _FORMATS if judgement.attempt(each.yes).failure],
     )
 
 
@@ -66,7 +67,7 @@ class _Judgement:
             return self._found("answers", None, self._with_reply(approval), misread=misread)
         if menu := suggesting.choice(clues, self.attempt):
             return self._found("answers", None, menu, misread=misread or not clues.flags)
-        if (misread or not self._guards_an_action()) and (found := self._text()):
+        if (misread or not self._steers_by_truth()) and (found := self._text()):
             return self._found("text", found[0].line, found[1], misread=True)
         if misread:
             first_look = next(iter(clues.lines.values()), self.site.line)
@@ -111,20 +112,25 @@ class _Judgement:
         return set()
 
     def _misreads_booleans(self, approval: Suggestion | None) -> bool:
-        """Only what the source shows counts. A doubt is no reason to hold a question."""
+        """Whether the source shows that True or False would fail, or be taken the wrong way.
+
+        Where it leaves a doubt, the answer is no, so that a graph which works is not held.
+        """
         true, false, clues = self.true, self.false, self.clues
-        if true.failure or (true.refuses and true.is_sure):
+        if true.failure:
             return True
-        if () in clues.numbers and () not in clues.exact_flags:
+        if self._is_only_a_switch():
+            return False
+        if (true.refuses and true.is_sure) or (() in clues.numbers - clues.exact_flags):
             return True
         if not true.is_sure:
             return False
         if true.conduct == false.conduct:
-            is_kept_as_flag = () in clues.exact_flags or self._is_named_as_flag()
-            if is_kept_as_flag and clues.handed_on(true.reached, ()):
+            if self._is_kept_as_flag(approval):
                 return False
             looked_for = [w for ws in clues.words.values() for w in ws if w not in words.ASIDES]
-            is_lost = bool(clues.keys) or () not in clues.flags  # as by `is not None`
+            # The difference is lost by `is not None`, say, or by `str()`, which makes both true.
+            is_lost = bool(clues.keys) or () not in clues.flags or () in clues.text_flags
             return bool(looked_for) or (is_lost and not clues.handed_on(true.reached, ()))
         if approval is None or () in clues.exact_flags:
             return False
@@ -137,8 +143,9 @@ class _Judgement:
         if not true.is_sure or self.false.failure:
             return False
         if true.conduct == self.false.conduct:
-            is_flag = () in clues.exact_flags or self._is_named_as_flag()
-            return is_flag and bool(clues.handed_on(true.reached, ()))
+            return self._is_kept_as_flag(approval)
+        if self._is_named_as_refusal():
+            return False
         if () in clues.exact_flags:
             return True
         if approval:
@@ -150,24 +157,62 @@ class _Judgement:
         doubts = bool(wants_text(clues, true.reached, ())), self._is_used_only_when_true()
         return not all(doubts) if self._is_named_as_flag() else not any(doubts)
 
+    def _is_only_a_switch(self) -> bool:
+        """Whether a boolean is tested for truth and put to no other use.
+
+        True may then lead to an error or to another question on purpose, as it does in
+        `while interrupt("Another round?")`.
+        """
+        true, false, clues = self.true, self.false, self.clues
+        is_checked_further = true.refuses and (clues.words or clues.keys or clues.numbers)
+        return (
+            () in clues.flags
+            and true.is_sure
+            and false.is_accepted
+            and true.conduct != false.conduct
+            and not clues.handed_on(self.uses, ())
+            and not is_checked_further
+            and (true.refuses or () in clues.numbers)
+        )
+
+    def _is_kept_as_flag(self, approval: Suggestion | None) -> bool:
+        """Whether a boolean is handed on as it is, to a place that is meant for one.
+
+        A name or a type can show that, and so can a word for yes that arrives there as True.
+        """
+        leaving = self.clues.handed_on(self.true.reached, ())
+        if () in self.clues.exact_flags or self._is_named_as_flag():
+            return bool(leaving)
+        if approval is None or approval.path:
+            return False
+        word = Evaluation(self.site.number, approval.yes)
+        return any(not word.fails(use.term) and word.value(use.term) is True for use in leaving)
+
+    def _is_named_as_refusal(self) -> bool:
+        """Whether the answer has a name such as `rejected`, so that True may well be the no."""
+        own = (use for use in self.uses if () in self.clues.paths(use.term))
+        names = (use.label for use in own if use.role == "named")
+        return any(suggesting.flag_for_yes(name, self.clues.question) is False for name in names)
+
     def _is_used_only_when_true(self) -> bool:
         when_true, when_false = (
             self.clues.handed_on(t.reached, ()) for t in (self.true, self.false)
         )
         return not set(when_true) <= set(when_false)
 
-    def _guards_an_action(self) -> bool:
-        """Whether True alone leads to a call that has no use for the answer, as a yes would.
+    def _steers_by_truth(self) -> bool:
+        """Whether True and False lead different ways, and True's way has no use for the answer.
 
         Such a node may well take booleans, even if a name such as `user_input` suggests text.
         """
-        only_when_true = set(self.true.reached) - set(self.false.reached)
+        question = self.clues.question
         names = (use.label for use in self.uses if use.role in ("named", "stored"))
+        is_named_as_feedback = any(words.template_for(name) == "$reason" for name in names)
         return (
-            any(use.role == "passed" for use in only_when_true)
+            self.true.conduct != self.false.conduct
             and not self._is_used_only_when_true()
-            and not words.is_open_question(self.clues.question)
-            and not any(words.template_for(name) == "$reason" for name in names)
+            and not words.is_open_question(question)
+            and not (is_named_as_feedback and words.invites_feedback(question))
         )
 
     def _is_named_as_flag(self) -> bool:
@@ -178,7 +223,10 @@ class _Judgement:
         return declared == {"bool"} or (not declared and any(map(words.flag_value, named)))
 
     def _is_text_with_a_way_out(self, approval: Suggestion) -> bool:
-        """As in `if name == "cancel": ... else: greet(name)`, where "approve" would be the name."""
+        """Whether the node wants text, and looks for a word only to let the person refuse.
+
+        In `if name == "cancel": ... else: greet(name)`, "approve" would be taken for the name.
+        """
         clues, path = self.clues, approval.path
         found = clues.words.get(path, [])
         if not found or words.best(found, words.YES) or approval.no is None:

@@ -5,9 +5,12 @@ from typing import Any
 from sayso_bot.rules import templates
 from sayso_bot.rules.answers import Answers, AnswerSettings
 from sayso_bot.rules.readings import Wants
+from sayso_bot.setup.reader import terms
 from sayso_bot.setup.reader.clues import Clues
 from sayso_bot.setup.reader.evaluation import Unknown
 from sayso_bot.setup.reader.suggesting import OTHER_TEXT, Suggestion, Try
+
+_ALIKE = "it would treat the answers for Approve and Reject alike"
 
 
 def objection(
@@ -17,6 +20,8 @@ def objection(
     if wants == "nothing":
         carries_on = settings.stop_on_reject is False
         return "it ignores its answer, so it would carry on after a Reject" if carries_on else None
+    if missing := _missing_field(clues, settings):
+        return missing
     answers = settings.answers or Answers()
     if settings.takes != "approval":
         if wants == "booleans" and answers.reply is None and () not in clues.exact_flags:
@@ -24,7 +29,8 @@ def objection(
         return None
     yes, no = attempt(_sample(answers.yes)), attempt(_sample(answers.no))
     sends_no = not settings.stop_on_reject
-    if yes.failure or (yes.refuses and yes.is_sure):
+    refuses_on_purpose = wants == "booleans" and answers.yes is True
+    if yes.failure or (yes.refuses and yes.is_sure and not refuses_on_purpose):
         return "it would not accept the answer for Approve"
     if sends_no and no.failure:
         return "it would fail on the answer for Reject"
@@ -37,6 +43,9 @@ def objection(
         return None
     if sends_no and no.conduct == real_yes:
         return "it would take the answer for Reject as a yes"
+    for reason in ("", *clues.words.get(found.path, ())) if sends_no else ():
+        if attempt(_sample(answers.no, reason)).conduct == real_yes:
+            return f'it would take a Reject with the reason "{reason}" as a yes'
     if yes.conduct == real_no:
         return "it would take the answer for Approve as a no"
     if sends_no and yes.conduct == no.conduct:
@@ -47,15 +56,24 @@ def objection(
     return None
 
 
-_ALIKE = "it would treat the answers for Approve and Reject alike"
+def _missing_field(clues: Clues, settings: AnswerSettings) -> str | None:
+    """Name a field in `editable` that the payload lacks, if the source spells the payload out."""
+    fields = terms.entries(clues.site.payload)
+    is_spelt_out = clues.site.payload.op != "state" and fields and ... not in fields
+    is_a_tool_call = any(str(field).startswith("action_request") for field in fields)
+    missing = [name for name in settings.editable if name not in fields]
+    if settings.edits_payload and is_spelt_out and not is_a_tool_call and missing:
+        present = ", ".join(map(str, fields))
+        return f'its payload has no field "{missing[0]}" to edit. The fields are: {present}'
+    return None
 
 
-def _sample(answer: Any) -> Any:
+def _sample(answer: Any, reason: str = OTHER_TEXT) -> Any:
     """Fill the templates in. What the payload and an edit hold cannot be known here."""
     if isinstance(answer, dict):
-        return {key: _sample(value) for key, value in answer.items()}
+        return {key: _sample(value, reason) for key, value in answer.items()}
     if isinstance(answer, list | tuple):
-        return [_sample(item) for item in answer]
+        return [_sample(item, reason) for item in answer]
     if templates.uses(answer, "payload") or templates.uses(answer, "values"):
         return Unknown.RELATED
-    return templates.expand(answer, dict.fromkeys(["who", "reason", "text"], OTHER_TEXT))
+    return templates.expand(answer, {"who": OTHER_TEXT, "text": OTHER_TEXT, "reason": reason})

@@ -59,19 +59,47 @@ class Function:
 
 
 def function_of(code: Any, depth: int = 0) -> Function | None:
-    """See through methods, partials, decorators and callable objects. None without source."""
+    """See through methods, partials, decorators and callable objects. None without source.
+
+    A decorator that calls `interrupt()` is not seen through, since it is the code that asks.
+    """
     if depth > 10 or isinstance(code, type):
         return None
     if isinstance(code, types.MethodType):
         return _given(function_of(code.__func__, depth + 1), [code.__self__], {})
     if isinstance(code, functools.partial):
         return _given(function_of(code.func, depth + 1), code.args, code.keywords)
-    if (wrapped := inspect.getattr_static(code, "__wrapped__", None)) is not None:
-        return function_of(wrapped, depth + 1)
+    wrapped = inspect.getattr_static(code, "__wrapped__", None)
+    if wrapped is not None:
+        inner = function_of(wrapped, depth + 1)
+        if not _asks(code, inner.package if inner else "", [wrapped]):
+            return inner
     if isinstance(code, types.FunctionType):
         return _read(code)
     call = inspect.getattr_static(type(code), "__call__", None)
     return _given(_read(call), [code], {}) if isinstance(call, types.FunctionType) else None
+
+
+def is_interrupt(code: Any) -> bool:
+    is_function = isinstance(code, types.FunctionType)
+    return is_function and (code.__module__, code.__name__) == ("langgraph.types", "interrupt")
+
+
+def _asks(code: Any, package: str, seen: list[Any]) -> bool:
+    """Whether a function names `interrupt`, itself or through helpers that are not in `seen`."""
+    if not isinstance(code, types.FunctionType) or any(code is other for other in seen):
+        return False
+    seen.append(code)
+    if is_interrupt(code):
+        return True
+    function = _read(code)
+    if function is None or not function.belongs_with(package):
+        return False
+    names = code.__code__.co_names
+    if "interrupt" in names:
+        return True
+    named = (function.look_up(name).value for name in (*names, *code.__code__.co_freevars))
+    return any(_asks(each, package, seen) for each in named)
 
 
 def attribute(owner: Any, name: str) -> Term:

@@ -1,6 +1,7 @@
 """Walks the statements of a function, keeping track of the condition under which each runs."""
 
 import ast
+import contextlib
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -26,6 +27,7 @@ class Walker(Calls):
         self._callers = callers
         self._results: list[tuple[Term, Term]] = []
         self._breaks: list[Exit] = []
+        self._shared: set[str] = set()  # global and nonlocal names, which other code can read
 
     @classmethod
     def enter(cls, function: Function, notes: Notes, state: Term) -> None:
@@ -107,12 +109,10 @@ class Walker(Calls):
                 )
             case ast.Try() | ast.TryStar():
                 self._try(node)
-            case ast.With(items, body) | ast.AsyncWith(items, body):
-                for item in items:
-                    entered = terms.opaque(self.term(item.context_expr))
-                    if item.optional_vars:
-                        self.assign(item.optional_vars, entered)
-                self._block(body)
+            case ast.With() | ast.AsyncWith():
+                self._with(node)
+            case ast.Global(names) | ast.Nonlocal(names):
+                self._shared.update(names)
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
                 self.variables[name] = self.local_function(node)
             case ast.Import() | ast.ImportFrom():
@@ -126,6 +126,8 @@ class Walker(Calls):
                 self.variables[name] = value
                 if value.sites:
                     self.note("named", value, target, name)
+                if name in self._shared:
+                    self.note("passed", value, target)
             case ast.Tuple(parts) | ast.List(parts):
                 for number, part in enumerate(parts):
                     self.assign(part, item := self.item(value, terms.constant(number)))
@@ -189,6 +191,27 @@ class Walker(Calls):
         self._breaks = outer
         self._join(exits, [reach for reach, _ in exits])
         self._block(node.orelse)
+
+    def _with(self, node: ast.With | ast.AsyncWith) -> None:
+        """Walk the body. Under `contextlib.suppress` it is a `try` whose handler does nothing."""
+        suppresses = False
+        for item in node.items:
+            entered = terms.opaque(self.term(manager := item.context_expr))
+            if item.optional_vars:
+                self.assign(item.optional_vars, entered)
+            if isinstance(manager, ast.Call):
+                suppresses |= self._named(manager.func) is contextlib.suppress
+        if suppresses:
+            self._try(ast.Try(node.body, [ast.ExceptHandler(None, None, [])], [], []))
+        else:
+            self._block(node.body)
+
+    def _named(self, node: ast.expr) -> object:
+        """The object that a name such as `suppress` or `contextlib.suppress` stands for."""
+        match node:
+            case ast.Name() | ast.Attribute(ast.Name()):
+                return self.term(node).value
+        return None
 
     def _try(self, node: ast.Try | ast.TryStar) -> None:
         """The handlers are reached if working with the answer fails in the body."""

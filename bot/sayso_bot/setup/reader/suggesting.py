@@ -102,7 +102,8 @@ def _pairs(clues: Clues) -> Iterator[tuple[Path, Any, Any]]:
     if not clues.words and () in clues.flags and words.offers_an_empty_answer(clues.question):
         yield (), "", None
     for path in _leaves(clues):
-        if path not in clues.words and (yes_value := words.flag_value(path[-1])) is not None:
+        yes_value = flag_for_yes(path[-1], clues.question)
+        if path not in clues.words and yes_value is not None:
             yield path, yes_value, not yes_value
     if (
         not clues.words
@@ -110,6 +111,14 @@ def _pairs(clues: Clues) -> Iterator[tuple[Path, Any, Any]]:
         and (yes := words.best(_listed_options(clues), words.YES))
     ):
         yield (), yes, words.best(_listed_options(clues), words.NO)
+
+
+def flag_for_yes(name: object, question: str) -> bool | None:
+    """What a flag holds for a yes to this question: "cancel" is True for "Cancel the order?"."""
+    value = words.flag_value(name)
+    if value is False and _is_asked_for(words.telling_parts(name)[0], question):
+        return True
+    return value
 
 
 def _is_asked_for(word: str, question: str) -> bool:

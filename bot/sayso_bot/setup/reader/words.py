@@ -26,8 +26,12 @@ ASIDES = frozenset({"edit", "edited", "modify", "revise", "update", "feedback", 
 
 _YES_FLAG = re.compile(
     r"approv(e|ed|al)|confirm(ed|ation)?|accept(ed)?|allow(ed)?|ok(ay)?|proceed|continue|granted"
-    r"|agreed?|consent|authori[sz]ed?|go|yes|should"
+    r"|agreed?|consent|authori[sz]ed?|go|yes"
 )
+_ACTION = re.compile(r"send|run|execute|publish|post|deploy|apply|pay|buy|book|merge|save")
+# Parts of a name that leave its meaning as it is, and parts that may turn it around.
+_FILLER = re.compile(r"is|was|has|should|user|human|")
+_TWIST = re.compile(r"needs?|requires?|required|pending|skip|back|edit(s|ing)?|revis\w+|retry")
 _NO_FLAG = re.compile(r"reject(ed)?|den(y|ied)|declined?|cancel(l?ed)?|abort(ed)?|stop|veto|not?")
 _REASON = re.compile(r"reason|why|feedback|comments?|notes?|message|explanation|remarks?")
 _PERSON = re.compile(r"by|who|approver|reviewer|user(name)?|actor|operator")
@@ -42,6 +46,7 @@ _OPEN_QUESTION = re.compile(
     re.IGNORECASE,
 )
 _CLOSED_QUESTION = re.compile(r"approv|confirm|yes\W+(or\W+)?no|y/n|true\W+(or\W+)?false", re.I)
+_FEEDBACK = re.compile(r"feedback|change|comment|note|remark|suggest|edit|revis|improve", re.I)
 _EMPTY_MEANS_YES = re.compile(r"(empty|blank|enter)\W+to (approve|accept|continue|proceed)", re.I)
 
 
@@ -60,10 +65,21 @@ def opposite_of(no: str) -> str:
 
 
 def flag_value(name: object) -> bool | None:
-    """What a flag of this name holds for a yes: True for "is_approved", False for "rejected"."""
-    if _has(_REASON, name) or _has(_PERSON, _parts(name)[-1]):
+    """What a flag of this name holds for a yes: True for "is_approved", False for "rejected".
+
+    It is None for a name that can be read both ways, such as "cancel_order" or "needs_approval".
+    """
+    if _has(_REASON, name) or _has(_PERSON, _parts(name)[-1]) or _has(_TWIST, name):
         return None
-    return False if _has(_NO_FLAG, name) else True if _has(_YES_FLAG, name) else None
+    if _has(_NO_FLAG, name):
+        return False if len(telling_parts(name)) == 1 else None
+    is_an_order = "should" in _parts(name) and _has(_ACTION, name)
+    return True if is_an_order or _has(_YES_FLAG, name) else None
+
+
+def telling_parts(name: object) -> list[str]:
+    """The words of a name that carry its meaning: "cancel" for "should_cancel"."""
+    return [part for part in _parts(name) if not _FILLER.fullmatch(part)]
 
 
 def template_for(key: object) -> str | None:
@@ -85,6 +101,10 @@ def is_open_question(text: str) -> bool:
 
 def is_closed_question(text: str) -> bool:
     return bool(_CLOSED_QUESTION.search(text))
+
+
+def invites_feedback(text: str) -> bool:
+    return bool(_FEEDBACK.search(text))
 
 
 def offers_an_empty_answer(text: str) -> bool:
