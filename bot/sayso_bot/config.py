@@ -184,7 +184,8 @@ def _explain(fault: ErrorDetails) -> str:
     kind, _, problem = fault["type"].partition("_")
     if kind in _KINDS and problem in ("type", "parsing"):  # pydantic would name Python's types
         return f"{key} must be {_KINDS[kind]}."
-    return f"{key}: {fault['msg'].removeprefix('Value error, ')}."
+    message = fault["msg"].removeprefix("Value error, ")
+    return f"{key}: {message}" if message.endswith("?") else f"{key}: {message}."
 
 
 def _keys_at(place: tuple[int | str, ...]) -> list[str]:

@@ -9,6 +9,7 @@ from langgraph.types import interrupt
 
 from sayso_bot.config import load_config, parse_config
 from sayso_bot.engines.hosted.sources import Sources
+from sayso_bot.rules.errors import SetupError
 from sayso_bot.setup.doctor.answers import check_answers
 from tests.answers.nodes import NODES, TRUE_FALSE, YES_NO, act, alone
 from tests.graphs.samples.dialects import agent_inbox, hearing
@@ -38,11 +39,32 @@ def ask(**keys):
         ("tool", {"tools": {"by": YES_NO}, **TRUE_FALSE}, "The tools are: archive, buy"),
         ("subagents_tool", {"nodes": {"tools": YES_NO}}, 'nodes."tools/tools", tools.buy'),
         ("truth", ask(editable=["item"]), "without answers.edit"),
+        ("tool", {"tools": {"buy": {"on_approve": {"item": "x"}}}}, "Use answers here"),
     ],
 )
 def test_config_that_contradicts_the_source_or_matches_nothing(name, keys, words):
     warnings = [f.message for f in findings(NODES[name].graph, **keys) if f.level == "warning"]
     assert any(words in warning for warning in warnings), warnings
+
+
+def test_answers_for_a_breakpoint_are_reported():
+    [finding] = findings(alone(act).compile(interrupt_before=["ask"]), **ask(**YES_NO))
+    assert "write a verdict with on_approve" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"ask": "text", "answers": {"reply": {"data": "text"}}}, "would drop the text"),
+        ({"choices": ["a"], "answers": {"reply": "choice"}}, "would drop the choice"),
+        ({"answers": {"reject": {"why": "${reason}"}}}, 'Did you mean "$reason"?'),
+        ({"choices": "$payload.options "}, 'Did you mean "$payload.options"?'),
+    ],
+)
+def test_a_template_that_was_meant_and_missed_stops_the_start(keys, words):
+    with pytest.raises(SetupError) as refusal:
+        findings(NODES["truth"].graph, **ask(**keys))
+    assert words in str(refusal.value) and "?." not in str(refusal.value)
 
 
 @pytest.mark.parametrize("name", NODES)

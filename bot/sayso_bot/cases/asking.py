@@ -72,7 +72,11 @@ def writes_state(config: GraphConfig, question: Question) -> bool:
 
 
 def outdated(case: Case, config: GraphConfig) -> list[Pause]:
-    """The pauses whose answer, the last of their task, was made with config that has changed."""
+    """Find the pauses that were answered under config which has changed since.
+
+    A Retry asks these again, instead of replaying an answer that may be why the node failed. Only
+    the last answer that each task was given is considered.
+    """
     last = {q.pause.tasks[0]: q for q in case.this_epoch if q.pause.tasks}
     return [
         q.pause
@@ -91,7 +95,10 @@ def _sends_otherwise(question: Question, config: GraphConfig) -> bool:
 
 
 def _tools_around(paused: Paused, state: dict[str, Any]) -> list[str]:
-    """Where an engine cannot tell, a lone call under way is taken for the one that asks."""
+    """Name the tools that a pause was raised in, so that their tables can apply.
+
+    If the engine does not know them and just one tool is being called, it is taken to be that one.
+    """
     if paused.within is not None:
         return list(paused.within)
     names = {call.tool for call in paused.calls or pending_calls(state.get("messages"))}
@@ -154,7 +161,10 @@ def _heed_source(
 
 
 def _would_fail_on_its_format(prompt: Prompt, paused: Paused) -> bool:
-    """As a node does that raises a lone Agent Inbox request, and wants no list back."""
+    """Whether the node's source shows that it cannot take its own format's answer.
+
+    An example is a node that raises a lone Agent Inbox request and expects a dict, not a list.
+    """
     asking = holds.fitting(paused.readings, paused.value)
     return bool(asking) and all(prompt.dialect in reading.fails_on for reading in asking)
 

@@ -1,4 +1,4 @@
-"""Held questions: naming their fix in the log, and lifting the hold once config has that fix."""
+"""Lifts the hold on a question once config says how to answer it."""
 
 import asyncio
 import contextlib

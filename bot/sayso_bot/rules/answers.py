@@ -26,6 +26,7 @@ def _reply(value: object) -> object:
 
 def _choices(value: Any) -> Any:
     if isinstance(value, str) and templates.uses(value, "payload"):
+        templates.check(value, ["payload"], "it")
         return value
     if not isinstance(value, list | tuple) or not 0 < len(value) <= MOST_CHOICES:
         raise ValueError(
@@ -96,6 +97,9 @@ class Asking(Table):
         wrong, right = ("text", "choice") if self.takes == "choice" else ("choice", "text")
         if templates.uses(answers.reply, wrong):
             raise ValueError(f"answers.reply cannot use ${wrong} here. Use ${right}")
+        drops_it = answers.reply is not None and not templates.uses(answers.reply, right)
+        if self.takes != "approval" and drops_it:
+            raise ValueError(f'answers.reply would drop the {right}. Put "${right}" in it')
         return self
 
 

@@ -65,3 +65,4 @@ class Survey:
     readings: list[Reading] = field(default_factory=list)
     nodes: list[str] = field(default_factory=list)  # "parent/child" in a subgraph
     tools: list[str] = field(default_factory=list)
+    breakpoints: Sequence[str] = ()  # the nodes that the graph stops before or after

@@ -21,13 +21,14 @@ class MissingField(Exception):
 def check(answer: Any, allowed: Collection[str], key: str) -> None:
     """Raise `ValueError` for a misspelt template, or one that means nothing under `key`."""
     for text in _strings(answer):
-        if not (found := _TEMPLATE.fullmatch(text.strip())):
+        tidied = re.sub(r"^\$\{(.*)\}$", r"$\1", text.strip())  # "${who}" is a shell's spelling
+        if not (found := _TEMPLATE.fullmatch(tidied)):
             continue
         name, fields = found.groups()
         close = difflib.get_close_matches(name.lower(), _NAMES, n=1, cutoff=0.8)
         if not close:
             continue  # ordinary text, such as "$USD"
-        if name != close[0] or text != text.strip():
+        if name != close[0] or text != tidied:
             raise ValueError(f'{key} has "{text}". Did you mean "${close[0]}{fields}"?')
         if name not in allowed:
             usable = ", ".join(f"${each}" for each in allowed)

@@ -30,7 +30,8 @@ class Sources:
 
     def __init__(self, graph: Graph, folder: Path) -> None:
         self._graph, self._folder = graph, folder
-        self._found = Survey()
+        stops = [*graph.interrupt_before_nodes, *graph.interrupt_after_nodes]
+        self._found = Survey(breakpoints=list(graph.nodes) if "*" in stops else stops)
         self._read_already: set[str] = set()
         self._tool_nodes: dict[tuple[str, ...], ToolNode] = {}  # by the path of the calling node
 

@@ -22,8 +22,8 @@ def check_answers(name: str, config: GraphConfig, survey: Survey) -> Iterator[Fi
         yield from _contradiction(name, reading, config)
     for node, table in config.nodes.items():
         yield from _idle_node_table(name, node, table, survey)
-    for tool in config.tools:
-        yield from _idle_tool_table(name, tool, survey)
+    for tool, table in config.tools.items():
+        yield from _idle_tool_table(name, tool, table, survey)
 
 
 def log_answers(name: str, config: GraphConfig, survey: Survey) -> None:
@@ -86,6 +86,12 @@ def _idle_node_table(name: str, node: str, table: NodeConfig, survey: Survey) ->
             f"The keys for them are: {some(list(dict.fromkeys(right)), 30)}."
         )
         yield Finding("warning", _CHECK, message)
+    elif node in survey.breakpoints and table.says_how_to_answer and not asks_itself:
+        message = (
+            f"{key} says how to answer an interrupt(), and Sayso sees none in that node. Its "
+            "static breakpoint takes no answer: write a verdict with on_approve and on_reject."
+        )
+        yield Finding("warning", _CHECK, message)
     elif table.editable and asks_itself and not (table.answers and table.answers.edit):
         message = (
             f"{key}.editable gives a plain interrupt no Edit without answers.edit, "
@@ -94,11 +100,17 @@ def _idle_node_table(name: str, node: str, table: NodeConfig, survey: Survey) ->
         yield Finding("warning", _CHECK, message)
 
 
-def _idle_tool_table(name: str, tool: str, survey: Survey) -> Iterator[Finding]:
+def _idle_tool_table(name: str, tool: str, table: NodeConfig, survey: Survey) -> Iterator[Finding]:
+    key = f"graphs.{toml_key(name)}.tools.{toml_key(tool)}"
+    if table.on_approve or table.on_reject:
+        message = (
+            f"{key} has on_approve or on_reject, which are written only at a node's static "
+            "breakpoint. Use answers here."
+        )
+        yield Finding("warning", _CHECK, message)
     # A request in a standard format may name an action that is no tool of the graph.
     actions = [text for r in survey.readings if r.standard for text in r.payload_texts]
     if tool not in (*survey.tools, *actions):
         tools = some(list(dict.fromkeys(survey.tools)), 30)
         known = f"The tools are: {tools}." if tools else "It sees no tool in this graph."
-        key = f"graphs.{toml_key(name)}.tools.{toml_key(tool)}"
         yield Finding("warning", _CHECK, f"{key} matches no tool that Sayso can see. {known}")
