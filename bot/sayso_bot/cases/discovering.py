@@ -8,6 +8,7 @@ is safe because a thread can have only one unfinished case.
 import asyncio
 import contextlib
 import logging
+from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 
 from sayso._plain import fingerprint
@@ -37,6 +38,8 @@ class Discovery:
         self._desk = desk
         self._servers = {n: config.server for n, config in desk.sections.items() if config.server}
         self._turns = {name: asyncio.Lock() for name in self._servers}
+        # By section and thread, how many tries in a row to read it have failed.
+        self._failed = {name: Counter[str]() for name in self._servers}
         # By section, why its last pass failed, or None if it did not.
         self.troubles: dict[str, str | None] = {}
 
@@ -67,7 +70,7 @@ class Discovery:
         trouble = None
         try:
             async with self._turns[name]:
-                await _discover(self._desk, name, await self._engine(name))
+                await _discover(self._desk, name, await self._engine(name), self._failed[name])
         except (ServerError, SetupError, SlackUnavailable) as error:
             trouble = str(error)
         except Unavailable:  # the runner reports that
@@ -86,7 +89,7 @@ class Discovery:
         return engine
 
 
-async def _discover(desk: Desk, section: str, engine: ServerEngine) -> None:
+async def _discover(desk: Desk, section: str, engine: ServerEngine, failed: Counter[str]) -> None:
     async with desk.pool.connection() as conn:
         statuses = await server_threads.with_unfinished_case(conn, section)
         read = await server_threads.read_so_far(conn, section)
@@ -101,6 +104,10 @@ async def _discover(desk: Desk, section: str, engine: ServerEngine) -> None:
     # A case that is running reads its thread by itself.
     due = [t for t, status in statuses.items() if status == "waiting" and t not in stopped]
     due += [t for t in changed if statuses.get(t) != "running"]
+    # A few time-outs end a pass, so the threads that have caused them must not always come first.
+    due.sort(key=lambda thread_id: failed[thread_id])
+    for thread_id in failed.keys() - set(due):
+        del failed[thread_id]
     failures: list[Exception] = []
 
     async def work_through(queue: Iterator[str]) -> None:
@@ -109,8 +116,10 @@ async def _discover(desk: Desk, section: str, engine: ServerEngine) -> None:
                 if await _follow(desk, section, engine, thread_id) and thread_id in stopped:
                     async with desk.pool.connection() as conn:
                         await server_threads.note_read(conn, section, thread_id, stopped[thread_id])
+                del failed[thread_id]
             except Exception as error:  # one bad thread must not keep the others from being asked
                 failures.append(error)
+                failed[thread_id] += 1
                 if isinstance(error, Unavailable | Silent):
                     return
 
