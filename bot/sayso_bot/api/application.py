@@ -31,6 +31,7 @@ ClaimId = Annotated[str, Path(pattern=_TOKEN)]
 _THREAD = "/graphs/{graph}/threads/{thread_id:path}"
 _HOLD_SECONDS = thread_holds.LENGTH.total_seconds()
 _TRY_EVERY = 0.15  # seconds
+_CHECK_OPTIONS_FOR = 1  # seconds; after 3, the client would run its turn without a hold
 
 
 class CaseOptions(models.Body):
@@ -58,6 +59,12 @@ class HoldRequest(Wait, CaseOptions):
     """With the `id` of a hold that was granted, this renews it."""
 
     id: Annotated[str | None, Field(pattern=_TOKEN)] = None
+
+
+class ClaimRequest(Wait):
+    """With `rechecks`, a claim may ask for a look at a thread whose question is reminded of."""
+
+    rechecks: bool = False
 
 
 class ThreadReply(TypedDict):
@@ -111,8 +118,9 @@ async def hold(request: Request, graph: str, thread_id: ThreadId, body: HoldRequ
     desk, section = desk_of(request), _section(request, graph, thread_id)
     hold_id = body.id or secrets.token_hex(16)
     # Bad options are refused before the turn runs. A hold must not depend on Slack, though.
-    with contextlib.suppress(SlackUnavailable):
-        await reporting.draft(desk, section, thread_id, body.options())
+    with contextlib.suppress(SlackUnavailable, TimeoutError):
+        async with asyncio.timeout(_CHECK_OPTIONS_FOR):
+            await reporting.draft(desk, section, thread_id, body.options())
     granted = await _within(
         request, body.wait, lambda: turns.hold(desk, section, thread_id, hold_id, body.options())
     )
@@ -140,10 +148,12 @@ async def release(
     response_model=ClaimReply,
     responses={204: {"description": "There is nothing to claim"}},
 )
-async def claim(request: Request, graph: str, body: Wait) -> Response:
+async def claim(request: Request, graph: str, body: ClaimRequest) -> Response:
     """Take an answer to give to its thread, which is then held."""
     desk, section = desk_of(request), _section(request, graph)
-    found = await _within(request, body.wait, lambda: claims.claim(desk, section))
+    found = await _within(
+        request, body.wait, lambda: claims.claim(desk, section, rechecks=body.rechecks)
+    )
     if found is None:
         return Response(status_code=204)
     handover = found.handover

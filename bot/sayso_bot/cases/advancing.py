@@ -5,16 +5,14 @@ A start, an answer, a retry, a cancel and the recovery from a crash all come thi
 
 import asyncio
 import dataclasses
-import logging
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from sayso._plain import fingerprint
-from sayso_bot import logs
 from sayso_bot.cases import asking
 from sayso_bot.cases.desk import Desk
-from sayso_bot.cases.outcomes import outcome_of
+from sayso_bot.cases.outcomes import outcome_of, own_fault
 from sayso_bot.config import GraphConfig
 from sayso_bot.engines.base import Answer, Result, Run, Start, Thread
 from sayso_bot.rules import events, lifecycle, runs
@@ -24,8 +22,6 @@ from sayso_bot.rules.outcomes import Failed, Fate, NotSent, Outcome, Stopped, Ta
 from sayso_bot.store import leases
 from sayso_bot.store.database import Connection, Pool, Unavailable, is_outage
 from sayso_bot.store.leases import LeaseLost
-
-log = logging.getLogger(__name__)
 
 _RETRY_AFTER = 0.5  # seconds
 
@@ -66,7 +62,7 @@ async def advance(desk: Desk, pool: Pool, case_id: str, control: Control) -> Cas
     except LeaseLost:
         raise
     except Exception as error:
-        failed = Outcome(_own_fault("recording a run", error), _without_text(result))
+        failed = Outcome(own_fault("recording a run", error), _without_text(result))
         return await _record(desk, pool, before, token, failed, postpone)
 
 
@@ -132,16 +128,11 @@ async def _run(desk: Desk, case: Case, run: Run) -> Result:
         raise
     except Exception as error:
         unsent = {answer.pause.key: NotSent() for answer in run.answers}
-        return Result(_own_fault("a run", error), {**unsent})
+        return Result(own_fault("a run", error), {**unsent})
     if case.open_runs >= runs.MAX_CRASHES and isinstance(result.stand, Stopped):
         error_text = f"The run crashed {case.open_runs} times: its process died, or lost its lease."
         return dataclasses.replace(result, stand=Failed(error_text))
     return result
-
-
-def _own_fault(what: str, error: Exception) -> Failed:
-    reference = logs.unexpected(log, what, error)
-    return Failed(f"Sayso has a fault of its own. Its log has the cause, under {reference}.")
 
 
 def _without_text(result: Result) -> dict[str, Fate]:

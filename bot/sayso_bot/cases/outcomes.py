@@ -40,6 +40,12 @@ async def outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome
     return await off_the_loop(config, _outcome_of, result, case, config)
 
 
+def own_fault(what: str, error: Exception) -> Failed:
+    """Log an error in Sayso's own code, and return the failure that points to it."""
+    reference = logs.unexpected(log, what, error)
+    return Failed(f"Sayso has a fault of its own. Its log has the cause, under {reference}.")
+
+
 def _outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
     stand = _with_questions(result, case, config)
     prompts = [p for asked in stand.asked for p in asked.prompts] if isinstance(stand, Asks) else []

@@ -86,7 +86,7 @@ async def recheck(desk: Desk, case_id: str) -> None:
             return
         if desk.policy(before).place == "app":
             async with thread_holds.change(conn, before.section, before.thread_id) as hold:
-                hold.ask_for_a_look()
+                hold.recheck = True
     if desk.policy(before).place != "hosted":
         return
     try:

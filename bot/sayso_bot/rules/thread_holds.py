@@ -32,6 +32,7 @@ class Hold:
     turns_wait_until: datetime | None = None  # set when a turn first finds the claim lapsed
     unreported: Options | None = None  # of a turn that may have paused the thread, and has not said
     last_claim: str | None = None  # the last whose outcome was recorded, since that may come twice
+    recheck: bool = False  # a reminder wants to know whether the thread still asks its question
 
     @property
     def live(self) -> bool:
@@ -44,15 +45,18 @@ class Hold:
     @property
     def options(self) -> Options:
         """The options of the turn that a pause comes from, if it is reported without any."""
-        return self.unreported or self.turn or {}
+        return self.turn or self.unreported or {}
 
     @property
     def needs_a_look(self) -> bool:
-        """A turn has died, its pause could not be asked yet, or a look has been asked for."""
+        """Say whether a turn has died, or has left a pause that could not be asked yet."""
         return not self.live and (self.turn is not None or self.unreported is not None)
 
     def take_for_turn(self, holder: str, options: Options) -> bool:
-        """Give the thread to a turn, or renew its hold. Returns False if another has the thread."""
+        """Give the thread to a turn, or renew its hold. Returns False if another has the thread.
+
+        A renewal without options keeps those that the turn began with.
+        """
         if self.is_claim or self.holder != holder:
             if self.live:
                 return False
@@ -61,18 +65,14 @@ class Hold:
                 if self.now < self.turns_wait_until:
                     return False
             self._take_over(holder)
-        self.turn, self.until = options, self.now + LENGTH
+        self.turn, self.until = options or self.turn or {}, self.now + LENGTH
         return True
 
     def take_for_claim(self, holder: str, case_id: str | None) -> None:
         """Give the thread, which has no live hold, to a listener."""
         self._take_over(holder)
         self.case_id, self.until = case_id, self.now + LENGTH
-
-    def ask_for_a_look(self) -> None:
-        """Have a listener report the thread, which may have been run outside any turn."""
-        if self.holder is None and self.unreported is None:
-            self.unreported = {}
+        self.recheck = False  # the outcome of any claim says what the thread asks
 
     def release(self) -> None:
         self.holder = self.until = self.turn = self.case_id = self.turns_wait_until = None
@@ -86,7 +86,10 @@ class Hold:
 
 
 def thread_held(thread_id: str) -> Conflict:
-    message = f"Another turn or a resume has thread {thread_id[:200]}. Try again when it has ended."
+    message = (
+        f"Another turn or a resume has thread {thread_id[:200]}. Try again when it has ended. "
+        "To renew a hold of your own, send its id."
+    )
     return Conflict(message, "thread_held")
 
 

@@ -13,11 +13,11 @@ from sayso_bot.rules.thread_holds import LENGTH, Hold
 from sayso_bot.store.database import Connection, rows, transaction, value
 
 _COLUMNS = """section, thread_id, clock_timestamp(), holder, until, turn, case_id, revoked,
-    turns_wait_until, unreported, last_claim"""
+    turns_wait_until, unreported, last_claim, recheck"""
 
 _SAVE = """update sayso.holds set holder = %(holder)s, until = %(until)s, turn = %(turn)s,
         case_id = %(case_id)s, revoked = %(revoked)s, turns_wait_until = %(turns_wait_until)s,
-        unreported = %(unreported)s, last_claim = %(last_claim)s
+        unreported = %(unreported)s, last_claim = %(last_claim)s, recheck = %(recheck)s
     where (section, thread_id) = (%(section)s, %(thread_id)s)"""
 
 # A running case without a lease has been handed over: Sayso has nothing to run for it.
@@ -35,7 +35,7 @@ async def change(conn: Connection, section: str, thread_id: str) -> AsyncIterato
     async with transaction(conn):
         hold = Hold(*(await rows(conn, lock, [section, thread_id]))[0])
         yield hold
-        if hold.holder or hold.last_claim or hold.unreported is not None:
+        if hold.holder or hold.last_claim or hold.recheck or hold.unreported is not None:
             options = {"turn": hold.turn, "unreported": hold.unreported}
             as_json = {key: json.dumps(each) for key, each in options.items() if each is not None}
             await conn.execute(_SAVE, asdict(hold) | as_json)
@@ -65,19 +65,21 @@ async def renew_claim(conn: Connection, sections: Collection[str], claim_id: str
     return bool(await value(conn, sql, [LENGTH, claim_id, [*sections]]))
 
 
-async def claimable(conn: Connection, section: str, most: int) -> list[str]:
+async def claimable(conn: Connection, section: str, most: int, *, rechecks: bool) -> list[str]:
     """List free threads that need a listener: those with an answer, then those to look at."""
     sql = f"""(select t.thread_id from {_HANDED_OVER}
             and c.section = %(section)s and (h.until is null or h.until <= now())
             order by c.ordinal limit %(most)s)
         union all
         (select h.thread_id from sayso.holds h
-            where h.section = %(section)s and (h.turn is not null or h.unreported is not null)
+            where h.section = %(section)s
+              and (h.turn is not null or h.unreported is not null or (h.recheck and %(rechecks)s))
               and (h.until is null or h.until <= now())
               and not exists (select from sayso.threads t join sayso.cases c on c.id = t.case_id
                   where (t.home, t.thread_id) = (h.section, h.thread_id) and c.status = 'failed')
             limit %(most)s)"""
-    return [thread for (thread,) in await rows(conn, sql, {"section": section, "most": most})]
+    found = await rows(conn, sql, {"section": section, "most": most, "rechecks": rechecks})
+    return [thread for (thread,) in found]
 
 
 async def count_unclaimed(conn: Connection) -> int:

@@ -130,7 +130,6 @@ class Approvals:
     def listening(self) -> Iterator[None]:
         """`listen`, for a sync application: threads are resumed for as long as the block lasts."""
         stop, running = self._start_listener(None)
-        running.add_done_callback(_log_failure)
         try:
             yield
         finally:
@@ -153,7 +152,9 @@ class Approvals:
         def stop() -> None:
             background.loop.call_soon_threadsafe(listener.stop)
 
-        return stop, background.run(listener.run())
+        running = background.run(listener.run())
+        running.add_done_callback(_log_failure)  # nobody may await it until the application ends
+        return stop, running
 
     def _background(self) -> "_Background":
         """Started at first use, and again in a forked worker, which inherits no threads."""

@@ -68,7 +68,8 @@ class Link:
 
     async def claim(self, wait: float) -> Json:
         """The claim, or an empty dict if there was nothing to claim."""
-        return await self._send("POST", f"{self._graph}/answers/claim", {"wait": wait})
+        body = {"wait": wait, "rechecks": True}
+        return await self._send("POST", f"{self._graph}/answers/claim", body)
 
     async def renew(self, claim_id: str) -> Json:
         return await self._send("POST", f"/api/answers/{claim_id}/renew", {})
@@ -86,20 +87,20 @@ class Link:
         timeout = httpx.Timeout(_PATIENCE + (body or {}).get("wait", 0), connect=_PATIENCE)
         try:
             response = await self._http.request(method, path, json=body, timeout=timeout)
-        except httpx.TransportError as error:
+        except httpx.RequestError as error:
             if isinstance(error, httpx.TimeoutException):
                 self._timed_out_at = time.monotonic()
             raise self._went_away(type(error).__name__) from None
         status = response.status_code
         if status >= 500 or status in _PASSING:
             raise self._went_away(f"status {status}")
-        from_sayso = response.headers.get("content-type") == "application/json"
-        if not from_sayso and status not in (204, 413):
+        answer = _read(response)
+        if answer is None and status not in (204, 413):
             raise self._went_away(f"status {status} from something else; check SAYSO_URL")
         if self.away:
             log.warning("Sayso answers again.")
         self.away = False
-        answer: Json = response.json() if from_sayso and response.content else {}
+        answer = answer or {}
         if not response.is_success:
             message = answer.get("message", response.reason_phrase)
             raise Refused(message, status, answer.get("error", ""))
@@ -110,6 +111,17 @@ class Link:
             log.warning("Sayso does not answer (%s). Turns go on; approvals wait for it.", cause)
         self.away = True
         return Away(cause)
+
+
+def _read(response: httpx.Response) -> Json | None:
+    """Return the body, or None if it cannot be Sayso's, which is a JSON object or null."""
+    try:
+        body = response.json()
+    except ValueError:
+        return None
+    if body is None:  # the reply to a look at a thread that has no case
+        return {}
+    return body if isinstance(body, dict) else None
 
 
 def _segment(text: str) -> str:

@@ -157,14 +157,20 @@ class Listener:
             await asyncio.sleep(RETRY_AFTER)
 
     async def _report_noted(self) -> bool:
-        """True once no note is left."""
+        """Report each noted thread. Returns False if the notes should be read again soon."""
         notes = Notes(self._application, self._session.graph_name)
         found = await notes.read()
         latest = {note["thread_id"]: note["options"] for note in found.values()}
-        reported = [
-            await self._session.report_now(thread_id, Unreported(self._application, options))
-            for thread_id, options in latest.items()
-        ]
-        if found and all(reported) and await notes.read() == found:
+        busy = failed = False
+        for thread_id, options in latest.items():
+            turn = Unreported(self._application, options)
+            try:
+                busy |= not await self._session.report_now(thread_id, turn)
+            except Away:
+                raise
+            except Exception as error:  # one bad thread must not hide the pauses of the others
+                log.warning("Thread %s cannot be reported yet: %r", thread_id, error)
+                failed = True
+        if found and not (busy or failed) and await notes.read() == found:
             await notes.clear()
-        return not found
+        return not found or (failed and not busy)

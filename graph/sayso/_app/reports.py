@@ -15,7 +15,7 @@ log = logging.getLogger("sayso")
 
 _LARGEST_STATE = 256 * 1024  # characters of JSON; a whole request may have 1 MiB
 _LAST_MESSAGES = 20
-_UNACCEPTABLE = (413, 422)
+UNACCEPTABLE = (413, 422)  # the statuses with which Sayso refuses what a request holds
 
 
 async def describe(
@@ -61,7 +61,7 @@ async def send(request: Callable[[Json], Awaitable[Json]], body: Json) -> Json:
         try:
             return await request(attempt)
         except Refused as refusal:
-            if refusal.status not in _UNACCEPTABLE:
+            if refusal.status not in UNACCEPTABLE:
                 raise
             problem = f"Sayso cannot take what the thread asks. {refusal}"
     log.error(problem)

@@ -73,7 +73,7 @@ class Session:
         except Refused as refusal:
             if refusal.code == BUSY:
                 return False
-            if refusal.status != 422 and refusal.code != _NOT_NAMEABLE:
+            if refusal.status not in reports.UNACCEPTABLE and refusal.code != _NOT_NAMEABLE:
                 raise
             # It is too late to tell the turn. People must see its pause all the same.
             log.error("Sayso refuses the options of a turn on thread %s. %s", thread_id, refusal)

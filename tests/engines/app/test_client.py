@@ -4,6 +4,7 @@ import asyncio
 import threading
 from dataclasses import dataclass
 
+import httpx
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.config import get_stream_writer
@@ -11,6 +12,7 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Command, interrupt
 
 import sayso
+from sayso._app.link import Away, Link
 from sayso_bot.sandbox import Person
 from tests.engines import sample
 from tests.engines.app.driver import at, in_app, let_holds_lapse
@@ -218,6 +220,56 @@ def test_a_turn_holds_its_thread_while_slack_cannot_look_its_requester_up(app):
     assert app.bot.case("t")["requester"] == DANA
 
 
+@pytest.mark.faults
+def test_a_turn_holds_its_thread_while_slack_is_slow(app):
+    app.bot.slack.people[DANA] = Person(DANA, "Dana", email="dana@example.com")
+    app.bot.slack.fail("users.lookupByEmail", delay=4)  # longer than the client waits for a hold
+    with app.approvals.turn(at("t"), requester="dana@example.com"):
+        assert app.bot.api("POST", "/api/graphs/g/threads/t/hold", {}).status_code == 409
+
+
+@pytest.mark.faults
+def test_a_noted_thread_that_cannot_be_reported_holds_up_no_other(application, monkeypatch):
+    app = application(listen=False)
+    stop_sayso(app.bot)
+    for thread, context in ("unreadable", None), ("huge", "x" * 2**20), ("good", None):
+        with app.approvals.turn(at(thread), context=context):
+            app.graph.invoke(FIVE, at(thread))
+    app.approvals.close()
+    saver = app.graph.checkpointer
+    read = saver.get_tuple
+
+    def get_tuple(config):
+        if config["configurable"]["thread_id"] == "unreadable":
+            raise ValueError("a class that no longer exists")
+        return read(config)
+
+    monkeypatch.setattr(saver, "get_tuple", get_tuple)
+    app.bot.restart_bot()
+    app.bot.connect("g", app.graph)
+    eventually(lambda: app.status("good") == "waiting")
+    assert "1 MiB" in app.bot.case("huge")["error"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "raised"),
+    [
+        ({"status_code": 200, "content": b'{"id": '}, Away),
+        ({"status_code": 403, "content": b'"Forbidden"'}, Away),
+        ({"status_code": 409, "content": b'{"error": "thread_held"}'}, sayso.Refused),
+    ],
+)
+async def test_what_a_gateway_makes_of_a_reply_does_not_end_the_listener(
+    reply, raised, monkeypatch
+):
+    async def request(*args, **options):
+        return httpx.Response(**reply, headers={"content-type": "application/json; charset=utf-8"})
+
+    monkeypatch.setattr(httpx.AsyncClient, "request", request)
+    with pytest.raises(raised):
+        await Link("http://127.0.0.1:9", "key", "g").claim(0)
+
+
 def test_a_pause_is_found_if_the_application_dies_before_its_report(app, sayso_database):
     app.bot.api("POST", "/api/graphs/g/threads/t/hold", {"requester": DANA})
     app.graph.invoke(FIVE, at("t"))
@@ -226,7 +278,7 @@ def test_a_pause_is_found_if_the_application_dies_before_its_report(app, sayso_d
     assert app.bot.case("t")["requester"] == DANA
 
 
-def test_mistakes_in_the_set_up_are_named(app):
+def test_mistakes_in_the_set_up_are_named(app, caplog):
     with pytest.raises(ValueError, match="checkpointer="):
         sayso.connect("g", sample.builder.compile(), url=app.bot.url, api_key="key")
     with pytest.raises(ValueError, match="SAYSO_URL"):
@@ -238,3 +290,4 @@ def test_mistakes_in_the_set_up_are_named(app):
     with pytest.raises(sayso.Refused, match="X-API-Key"):
         asyncio.run(wrong.listen())
     wrong.close()
+    assert "listener has stopped" in caplog.text  # since nobody awaits a background task

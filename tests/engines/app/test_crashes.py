@@ -217,8 +217,9 @@ class WithoutTheDead:
     def __call__(self):
         claimable = thread_holds.claimable
 
-        async def living(conn, section, most):
-            return [t for t in await claimable(conn, section, 100) if t not in self.wire.held]
+        async def living(conn, section, most, rechecks):
+            found = await claimable(conn, section, 100, rechecks=rechecks)
+            return [t for t in found if t not in self.wire.held]
 
         thread_holds.claimable = living
         self.wire()

@@ -1,5 +1,7 @@
 """The routes, as an application in another language uses them."""
 
+from datetime import date
+
 import pytest
 
 from tests.engines import sample
@@ -24,8 +26,8 @@ def report(bot, *interrupts, **options):
     return reply.json()["case"]
 
 
-def claim(bot, key=None):
-    reply = bot.api("POST", "/api/graphs/g/answers/claim", key=key)
+def claim(bot, **body):
+    reply = bot.api("POST", "/api/graphs/g/answers/claim", body)
     assert reply.status_code in (200, 204), reply.text
     return reply.json() if reply.content else None
 
@@ -126,6 +128,52 @@ def test_a_turn_and_a_claim_exclude_each_other(bot, sayso_database):
     let_holds_lapse(sayso_database)
     assert hold().is_success
     assert "unsure" in report(bot, MORE)["error"]
+
+
+def test_a_pause_gets_the_options_of_its_own_turn(bot, sayso_database):
+    bot.api("POST", f"{THREAD}/hold", {"requester": DANA})
+    let_holds_lapse(sayso_database)
+    held = bot.api("POST", f"{THREAD}/hold", {"requester": ANA}).json()
+    assert held["unreported"] == {"requester": DANA}
+    assert "send its id" in bot.api("POST", f"{THREAD}/hold", {}).json()["message"]
+    assert report(bot, PAY)["requester"] == ANA
+
+
+def test_a_renewal_keeps_the_options_of_its_turn(bot):
+    held = bot.api("POST", f"{THREAD}/hold", {"requester": ANA}).json()
+    assert bot.api("POST", f"{THREAD}/hold", {"id": held["id"]}).is_success
+    assert report(bot, PAY)["requester"] == ANA
+
+
+def test_only_a_listener_that_offers_to_is_asked_to_look_at_a_reminder(bot):
+    report(bot, PAY)
+    bot.advance_clock("4h")
+    assert claim(bot) is None
+    look = claim(bot, rechecks=True)
+    assert (look["thread_id"], look["interrupt"]) == ("t1", None)
+    assert finish(bot, look, "void").json()["status"] == "done"
+    assert claim(bot, rechecks=True) is None
+
+
+def test_an_answer_that_cannot_be_made_fails_its_case_and_holds_up_no_other(bot, monkeypatch):
+    def unless_first(config, questions, paused):
+        if paused.value == PAY["value"]:
+            raise RuntimeError("a fault")
+        return "yes"
+
+    approved(bot)
+    bot.api("PUT", "/api/graphs/g/threads/t2", {"interrupts": [MORE]})
+    bot.settle()
+    answer(bot, bot.card("t2"), "Approve")
+    monkeypatch.setattr("sayso_bot.cases.asking.resume_value", unless_first)
+    assert claim(bot)["thread_id"] == "t2"
+    assert "a fault of its own" in bot.case("t1")["error"]
+
+
+def test_a_date_in_an_answer_is_handed_over_as_text(start_bot):
+    bot = start_bot(in_app(answers={"approve": {"from": date(2026, 1, 1)}, "reject": False}))
+    approved(bot)
+    assert claim(bot)["resume"] == {"from": "2026-01-01"}
 
 
 def test_a_cancel_waits_for_the_resume_and_the_record_has_what_it_did(bot):

@@ -1,18 +1,20 @@
 """Handing answers to an application's listeners, and recording what came of them.
 
 A claim without an answer asks the listener to look at the thread. That finds the pause of a turn
-that died, takes up a failed case that a person has retried, and withdraws a dead card when it
-is reminded of.
+that died, and takes up a failed case that a person has retried. A listener that offers to recheck
+threads also gets one at each reminder, so that a question that is gone loses its card.
 """
 
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from sayso._plain import plain
 from sayso_bot.cases import asking, work
 from sayso_bot.cases.application import reporting
 from sayso_bot.cases.application.locked import LockedThread, locked
 from sayso_bot.cases.desk import Desk
+from sayso_bot.cases.outcomes import own_fault
 from sayso_bot.engines.app.known import Handover
 from sayso_bot.engines.app.reports import ClaimOutcome, Report
 from sayso_bot.engines.base import AnswerUnfit, Result
@@ -40,13 +42,13 @@ class Claim:
     taken: bool = False  # the thread took the answer and then failed, so carry its run on
 
 
-async def claim(desk: Desk, section: str) -> Claim | None:
+async def claim(desk: Desk, section: str, *, rechecks: bool) -> Claim | None:
     """Give a listener one thread to work on, if any needs it."""
     async with desk.pool.connection() as conn:
-        candidates = await thread_holds.claimable(conn, section, _CANDIDATES)
+        candidates = await thread_holds.claimable(conn, section, _CANDIDATES, rechecks=rechecks)
     for thread_id in candidates:
         async with locked(desk, section, thread_id) as thread:
-            if found := await _claim(thread):
+            if found := await _claim(thread, rechecks=rechecks):
                 return found
     return None
 
@@ -78,12 +80,12 @@ async def finish(
     return thread.latest
 
 
-async def _claim(thread: LockedThread) -> Claim | None:
+async def _claim(thread: LockedThread, *, rechecks: bool) -> Claim | None:
     hold, case, claim_id = thread.hold, thread.unfinished, secrets.token_hex(16)
     if hold.live or (case and (case.need or case.status == "failed")):
         return None
     if case is None or case.status == "waiting":
-        if not hold.needs_a_look:
+        if not (hold.needs_a_look or (rechecks and hold.recheck)):
             return None
         hold.take_for_claim(claim_id, None)
         return Claim(claim_id, hold.thread_id, None, None)
@@ -115,7 +117,9 @@ def _prepare(thread: LockedThread, case: Case) -> Result | None:
         except AnswerUnfit as unfit:
             last_report = Report(interrupts=known.interrupts)
             return last_report.as_result({key: Void(str(unfit))}, None if interrupt else _NOT_ASKED)
-        known.handover = Handover(interrupt=interrupt, resume=resume)
+        except Exception as error:  # it would be first in line at every claim, and block the rest
+            return Result(own_fault("making an answer", error))
+        known.handover = Handover(interrupt=interrupt, resume=plain(resume))
     if handover := known.handover:
         handover.lapses = handover.lapses + 1 if case.open_runs else 0
         if handover.lapses >= MAX_LAPSES:

@@ -12,10 +12,11 @@ create table sayso.holds (
     turns_wait_until timestamptz,
     unreported json,
     last_claim text unique,
+    recheck boolean not null default false,
     primary key (section, thread_id)
 );
 create index holds_unreported on sayso.holds (section)
-    where turn is not null or unreported is not null;
+    where turn is not null or unreported is not null or recheck;
 
 -- What the application last said about an unfinished case. Sayso cannot read the thread, and needs
 -- the payloads whole to make an answer from them, so nothing here is redacted.
