@@ -1,4 +1,4 @@
-"""Every package that the source imports is one that pyproject.toml declares."""
+"""Every package that the source imports is declared, and an older LangGraph is warned of."""
 
 import ast
 import re
@@ -8,6 +8,11 @@ from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+
+from sayso_bot.config import parse_config
+from sayso_bot.engines.hosted import versions
+from tests.engines.app.driver import in_app
+from tests.support import config
 
 ROOT = Path(__file__).parent.parent
 
@@ -34,3 +39,14 @@ def test_every_import_is_declared(project, source):
     owners = packages_distributions()
     assert modules
     assert [m for m in modules if declared.isdisjoint(map(name_in, owners[m]))] == []
+
+
+@pytest.mark.parametrize(
+    ("installed", "settings", "warnings"),
+    [("1.1.3", config(), 1), ("1.1.3", in_app(), 0), ("1.2.0", config(), 0), ("1.10", config(), 0)],
+)
+def test_an_old_prebuilt_is_warned_of_if_it_runs_a_graph(
+    monkeypatch, installed, settings, warnings
+):
+    monkeypatch.setattr(versions, "version", lambda name: installed)
+    assert len(versions.version_warnings(parse_config(settings, Path()))) == warnings

@@ -204,7 +204,11 @@ class _Effect:
         if first is None:  # an older release recorded it
             return False
         other_branch = user["step"] == first["step"] and user["branch"] != first["branch"]
-        if other_branch or any(user[key] != first[key] for key in ("node", "tool_call")):
+        # A langgraph-prebuilt before 1.2 names no call, and may be upgraded while a task waits.
+        same_call = user["tool_call"] == first["tool_call"] or (
+            first["tool_call"] is None and user["task"] == first["task"]
+        )
+        if other_branch or user["node"] != first["node"] or not same_call:
             what = "another tool call" if first["tool_call"] else f"node {first['node']}"
             raise RuntimeError(
                 f"sayso.once({self.record['name']!r}) has already run in this case, for {what}, "

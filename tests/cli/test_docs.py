@@ -50,7 +50,9 @@ def test_slack_setup(bot, sayso, tmp_path, sayso_database):
     ran = [sayso(*shlex.split(command)[1:], **settings) for command in commands]
     assert [r.code for r in ran] == [0, 0, 0, 0]
     assert "Slack accepts them (Socket Mode)" in ran[1].out
-    listed = re.findall(r"(?m)^\| `([a-z:]+)` \|", (DOCS / "slack-setup.md").read_text())
+    listed = re.findall(
+        r"(?m)^\| `([a-z]+(?::[a-z.]+)?)` \|", (DOCS / "slack-setup.md").read_text()
+    )
     assert listed == yaml.safe_load(ran[0].out)["oauth_config"]["scopes"]["bot"]
 
 

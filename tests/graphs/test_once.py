@@ -1,6 +1,7 @@
 """`sayso.once`, `aonce` and `follow_up`."""
 
 import asyncio
+import contextlib
 import threading
 from decimal import Decimal
 
@@ -14,6 +15,7 @@ from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command, Send, interrupt
 
 import sayso
+from sayso_bot.engines.hosted.versions import names_tool_calls
 from tests.graphs.driving import ANY, Case
 from tests.graphs.samples import chain, confirm, do, done, failing, fan
 from tests.graphs.samples.dialects import Shipping
@@ -190,7 +192,8 @@ def test_another_tool_call_or_branch_may_not_use_a_finished_name():
     tools = StateGraph(MessagesState).add_node("tools", ToolNode([payout])).set_entry_point("tools")
     graph = tools.compile(InMemorySaver(), store=InMemoryStore())
     graph.invoke(calls("c1", 100), {"configurable": {"thread_id": "tools"}})
-    with pytest.raises(RuntimeError, match="for another tool call"):
+    refused = pytest.raises(RuntimeError, match="for another tool call")
+    with refused if names_tool_calls() else contextlib.nullcontext():
         graph.invoke(calls("c2", 900), {"configurable": {"thread_id": "tools"}})
     assert done({"thread_id": "tools"}) == ["paid 100"]
 
@@ -201,6 +204,20 @@ def test_another_tool_call_or_branch_may_not_use_a_finished_name():
             {}, {"configurable": {"thread_id": "sends"}, "max_concurrency": 1}
         )
     assert done({"thread_id": "sends"}) == [100]
+
+
+def test_a_task_that_waited_through_an_upgrade_of_prebuilt_gets_its_recorded_result():
+    def pay(state):
+        paid = sayso.once("payout", flaky("paid"))
+        return {"paid": paid, "answer": interrupt("Close?")}
+
+    graph = StateGraph(dict).add_node(pay).set_entry_point("pay")
+    graph = graph.compile(InMemorySaver(), store=InMemoryStore())
+    thread = {"configurable": {"thread_id": "upgraded"}}
+    graph.invoke({}, thread)
+    named = {**thread, "metadata": {"lc_tool_call_id": "c1"}}
+    assert graph.invoke(Command(resume="yes"), named) == {"paid": "paid", "answer": "yes"}
+    assert done({"thread_id": "upgraded"}) == ["paid"]
 
 
 @pytest.mark.parametrize(("error", "warned"), [(SystemExit, True), (ConnectionError, False)])

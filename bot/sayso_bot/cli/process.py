@@ -25,6 +25,7 @@ from sayso_bot.cli.postgres import project_database, throwaway_database
 from sayso_bot.cli.terminal import say
 from sayso_bot.config import load_config
 from sayso_bot.engines.hosted.schemas import sample_input
+from sayso_bot.engines.hosted.versions import version_warnings
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.sandbox import Sandbox
 from sayso_bot.sandbox.page import page_app
@@ -42,7 +43,7 @@ def serve(path: Path, host: str, port: int) -> None:
     signing = settings.webhook_secrets(config.webhooks)
     settings.withhold_from_graphs(config.webhooks)
     logs.configure()
-    for warning in settings.unset_keys(config.keys, keys):
+    for warning in *settings.unset_keys(config.keys, keys), *version_warnings(config):
         log.warning(warning)
     with _process(), project_database(config.folder) as url:
         setup = app.Setup(config, graphs, url, keys, listener, runs, webhook_secrets=signing)

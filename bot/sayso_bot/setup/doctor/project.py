@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Iterator
 from sayso_bot import settings
 from sayso_bot.config import Config
 from sayso_bot.engines.hosted.loading import Graphs
+from sayso_bot.engines.hosted.versions import version_warnings
 from sayso_bot.rules.errors import SetupError
 from sayso_bot.setup.doctor.answers import check_answers
 from sayso_bot.setup.doctor.elsewhere import check_applications
@@ -34,6 +35,8 @@ def check_settings(config: Config) -> Iterator[Finding]:
 
 
 async def check_graphs(config: Config, graphs: Graphs) -> AsyncIterator[Finding]:
+    for message in version_warnings(config):
+        yield Finding("warning", "graphs", message)
     for name, section in config.graphs.items():
         if section.server:
             async for finding in check_server(name, section):
