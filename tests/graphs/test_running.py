@@ -167,7 +167,7 @@ def test_a_fault_of_saysos_own_is_logged_under_a_reference(run, monkeypatch, cap
 @pytest.mark.parametrize("where", ["a click", "a job"])
 def test_a_fault_in_a_click_or_a_job_is_logged_with_its_frames(run, monkeypatch, caplog, where):
     case, raise_once = run(chain(ask=asking("a"))), [ValueError(f"card {4000_1234_1234}")]
-    module, name = (deciding, "decide") if where == "a click" else (drawing._Drawing, "_write")
+    module, name = (deciding, "decide") if where == "a click" else (drawing._Drawing, "all_copies")
     real = getattr(module, name)
 
     def raising(*args, **kwargs):
