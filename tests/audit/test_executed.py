@@ -5,6 +5,7 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware
 
 import sayso as library
+from sayso_bot.engines.hosted.versions import names_tool_calls
 from tests.audit.test_export import exported
 from tests.graphs.driving import Case
 from tests.graphs.samples import chain, fan
@@ -51,6 +52,8 @@ SHAPES = {
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_export_and_the_cards_agree(serve, sayso, sayso_database, monkeypatch, shape):
+    if shape == "batch" and not names_tool_calls():
+        pytest.skip("this langgraph-prebuilt lists a call twice, as test_tool_results.py shows")
     graph, presses, wanted = SHAPES[shape]
     bot = serve(graph)
     case = Case(bot, "g", HELLO if shape == "batch" else None)
