@@ -17,12 +17,25 @@ def test_the_examples_run(tmp_path):
     assert "1 passed" in result.stdout, result.stdout
 
 
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    prose = re.sub(r"(?s)```.*?```", "", page.read_text())
+    headings = re.findall(r"(?m)^#+ (.*)", prose)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_every_link_between_pages_leads_somewhere():
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
     links = [
-        page.parent / target
+        (page.name, page.parent / (path or page.name), anchor)
         for page in pages
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
     ]
     assert len(links) > 10
-    assert [link for link in links if not link.exists()] == []
+    assert [link for link in links if not link[1].exists()] == []
+    assert [(page, to.name, at) for page, to, at in links if at and at not in anchors(to)] == []
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"(?m)^\| \[[^]]+\]\(docs/(\S+)\) \|", (ROOT / "README.md").read_text())
+    assert sorted(listed) == sorted(page.name for page in (ROOT / "docs").glob("*.md"))

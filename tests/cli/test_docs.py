@@ -1,4 +1,4 @@
-"""The examples of the pages about set-up, the API, the record and erasure, run as written."""
+"""The examples of the pages about set-up, the API, commands, the record and erasure."""
 
 import csv
 import json
@@ -67,7 +67,8 @@ def test_api(bot, tmp_path, sayso_database):
         "no_proxy": "127.0.0.1",
     }
     printed = []
-    for block in [b for page in ("api.md", "record.md", "erasure.md") for b in blocks(page, "sh")]:
+    pages = "api.md", "cli.md", "record.md", "erasure.md"
+    for block in [b for page in pages for b in blocks(page, "sh")]:
         ran = subprocess.run(["bash", "-ec", block], env=env, capture_output=True, text=True)
         assert ran.returncode == 0, ran
         printed.append(ran.stdout)
@@ -84,9 +85,9 @@ def test_api(bot, tmp_path, sayso_database):
     assert (kept.state.days, kept.values.days) == (30, 400)
     assert [c for c in COLUMNS if f"`{c}`" not in (DOCS / "record.md").read_text()] == []
 
-    page = (DOCS / "api.md").read_text()
+    page = (DOCS / "cli.md").read_text()
     assert re.findall(r"(?m)^\| (\d) \|", page) == [str(code) for code in (0, *map(int, Exit))]
     routes = bot.api("GET", "/openapi.json").json()["paths"]
     named = {f"{method.upper()} {path}" for path in routes for method in routes[path]}
-    page += (DOCS / "application-reference.md").read_text()
+    page = (DOCS / "api.md").read_text() + (DOCS / "application-reference.md").read_text()
     assert named == set(re.findall(r"`((?:GET|POST|PUT|DELETE) /\S+)`", page))

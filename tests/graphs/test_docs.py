@@ -1,4 +1,4 @@
-"""The examples in docs/graphs.md, as one project."""
+"""The examples in docs/graphs.md and docs/threads.md, as one project."""
 
 import os
 import re
@@ -14,7 +14,8 @@ from tests.graphs.driving import Case
 from tests.graphs.samples.agents import HELLO
 from tests.support import ANA, CHANNEL
 
-PAGE = (Path(__file__).parents[2] / "docs/graphs.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "graphs.md").read_text() + (DOCS / "threads.md").read_text()
 FILES = dict(re.findall(r"```python\n# (\S+)\n(.*?)```", PAGE, re.DOTALL))
 TOML = "".join(re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL))
 SHOP = """
