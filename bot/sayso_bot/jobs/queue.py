@@ -16,7 +16,7 @@ from procrastinate.schema import SchemaManager
 
 from sayso_bot.cases.work import Job
 from sayso_bot.store import job_tables, migrate
-from sayso_bot.store.database import Connection, transaction
+from sayso_bot.store.database import Connection, Unavailable, transaction
 
 _INSTALLED = "procrastinate-3.10-as-shipped"
 
@@ -63,6 +63,22 @@ class JobQueue:
             if job.key and job.provisional and row.id:
                 self._held_back[job.key] = row.id
                 asyncio.get_running_loop().call_later(job.delay, self._held_back.pop, job.key, None)
+
+
+async def drop_earlier_retries(app: procrastinate.App, job: procrastinate.jobs.Job) -> None:
+    """Remove the same work where it waits for a retry, since this job is about to be retried.
+
+    Retries with one key run oldest first, so this one would wait for the longest of their delays,
+    and they would pile up for as long as the trouble lasts.
+    """
+    if not job.lock:
+        return
+    manager = app.job_manager
+    with contextlib.suppress(ConnectorException, Unavailable):  # then both are tried
+        for other in await manager.list_jobs_async(lock=job.lock, status="todo"):
+            is_same = (other.task_name, other.task_kwargs) == (job.task_name, job.task_kwargs)
+            if is_same and other.attempts and other.id:
+                await manager.cancel_job_by_id_async(other.id, delete_job=True)
 
 
 async def _without_repeats(conn: Connection, jobs: Sequence[Job]) -> Sequence[Job]:

@@ -13,7 +13,7 @@ from sayso_bot import logs
 from sayso_bot.cases import absences, reminding, threads, work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.work import SLACK, Priority
-from sayso_bot.jobs.queue import stored_name
+from sayso_bot.jobs.queue import drop_earlier_retries, stored_name
 from sayso_bot.rules.errors import NotNow
 from sayso_bot.store.database import Unavailable
 from sayso_bot.store.slack_line import Ticket
@@ -72,7 +72,8 @@ def declare(app: procrastinate.App, desk: Desk, sends: Mapping[str, Task], retai
         "follow_absence": follow_absence,
         "reschedule": reschedule,
     }.items():
-        app.task(name=name, queue=queue, retry=_Retry(), pass_context=True)(_logged(task))
+        retried = app.task(name=name, queue=queue, retry=_Retry(), pass_context=True)
+        retried(_replacing_retries(_logged(task)))
     # No retry: the next pass is never far off. Cron's sixth field is seconds.
     every_pass = app.task(
         name="remind", queue=queue, lock="remind", priority=Priority.PERIODIC, pass_context=True
@@ -80,6 +81,19 @@ def declare(app: procrastinate.App, desk: Desk, sends: Mapping[str, Task], retai
     app.periodic(cron="* * * * * *")(every_pass(_logged(remind)))
     retention = app.task(name="retain", queue=queue, lock="retain", pass_context=True)
     app.periodic(cron="* * * * * */10")(retention(_logged(retain)))
+
+
+def _replacing_retries(task: Task) -> Task:
+    """Wrap a task, so that a job of it that fails takes the place of those that failed before."""
+
+    async def replacing(context: procrastinate.JobContext, /, **args: Any) -> None:
+        try:
+            await task(context, **args)
+        except Exception:
+            await drop_earlier_retries(context.app, context.job)
+            raise
+
+    return replacing
 
 
 def _logged(task: Task) -> Task:
