@@ -165,3 +165,23 @@ def test_a_stand_ins_vote_stops_counting_when_config_removes_them(serve):
     assert f"the vote of <@{HEAD}> no longer counts" in bot.card("R-1").text
     answer(bot, bot.card("R-1"), "Approve", user=BEN)
     assert question(bot, "R-1")["decision"]["by"] == [ANA, BEN]
+
+
+def test_those_to_whom_it_has_escalated_hear_of_an_edit_too(serve):
+    bot = serve(quorum=2, escalate_after="1h", escalate_to=[HEAD])
+    bot.slack.leave(CHANNEL, HEAD)
+    refund(bot)
+    bot.advance_clock("1h")
+    with hearing(bot) as heard:
+        answer(bot, bot.card("R-1"), "Edit", {"amount": "400000"})
+    assert heard == {BEN: 1, HEAD: 1}
+
+
+def test_a_retry_does_not_wait_behind_an_older_one_of_the_same_card(serve):
+    bot = serve(quorum=3, approvers=[ANA, BEN, CHO])
+    bot.slack.archive(CHANNEL)
+    refund(bot)
+    for person in ANA, BEN:
+        answer(bot, bot.slack.dms(person)[0], "Approve", user=person)
+    draws = "select count(*) from sayso_jobs.procrastinate_jobs where task_name = 'draw'"
+    assert sql(bot._database_url, draws) == [(1,)]

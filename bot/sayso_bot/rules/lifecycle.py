@@ -128,6 +128,7 @@ def new_version(case: Case, question: Question) -> None:
     """What a vote is for has changed, so a click on the earlier version must not count."""
     case.version += 1
     question.versions.append(case.version)
+    question.chase.told_of_escalation = []  # they were told of the earlier version
 
 
 def withdraw(case: Case, question: Question, reason: str, now: datetime) -> None:

@@ -59,7 +59,7 @@ class Teller:
     def _untold(self, people: list[str]) -> list[str]:
         current = [copy for copy in self._copies.proper() if copy.occasion == self._occasion]
         chase = self._question.chase if self._question else self._case.chase
-        by_reminder = set(chase.told_of_escalation if chase and current else ())
+        by_reminder = set(chase.told_of_escalation if chase else ())
         return [
             person
             for person in people
