@@ -135,6 +135,62 @@ def test_of_a_case_with_a_private_tool_call_others_see_only_their_own_question(s
     assert bot.case("T-1")["values"]["plan"] == "ninety-one"
 
 
+def in_channel(bot):
+    """All that the channel holds, with the cards' dialogs and notifications."""
+    return str([(message.text, message.blocks) for message in bot.slack.messages(CHANNEL)])
+
+
+def test_a_card_in_a_channel_tells_nothing_of_its_cases_private_question(serve):
+    def pays(state):
+        sayso.ask("Raise to ninety-one?", {"kind": "hr"})
+        sayso.once("raise", lambda key: "ninety-one")
+        sayso.ask("Send the letter?", {})
+        raise RuntimeError("The post is down")
+
+    bot = serve(one_node(pays), routes=[{**SECRET, "when": {"field": "kind", "is": "hr"}}])
+    bot.start("g", {}, id="M-1")
+    answer(bot, bot.slack.dms(EVE)[0], "Approve", user=EVE)
+    answer(bot, bot.card("M-1"), "Approve")
+    assert bot.card("M-1").buttons == ["Retry", "Cancel"]
+    assert "ninety" not in in_channel(bot) + str(bot.home(ANA).blocks)
+    assert "Done" in bot.card("M-1").text  # whoever retries must know that something has run
+
+
+def test_the_card_of_an_earlier_failure_tells_nothing_of_a_private_question(serve):
+    attempts = []
+
+    def asks_at_the_second_attempt(state):
+        attempts.append(1)
+        if len(attempts) == 1:
+            raise RuntimeError("The payroll is down")
+        sayso.ask("Raise to ninety-one?", {"kind": "hr"})
+        return {}
+
+    route = {**SECRET, "when": {"field": "kind", "is": "hr"}}
+    bot = serve(one_node(asks_at_the_second_attempt), routes=[route])
+    bot.start("g", {}, id="M-1")
+    answer(bot, bot.card("M-1"), "Retry")
+    answer(bot, bot.slack.dms(EVE)[0], "Approve", user=EVE)
+    assert (bot.case("M-1")["status"], "ninety" in in_channel(bot)) == ("done", False)
+
+
+def test_an_edit_that_makes_a_question_private_and_decides_it_leaves_the_channel(serve):
+    private = {"when": {"field": "region", "is": "Area 51"}, "channel": "dm"}
+    bot = serve(one_node(asks_about_a_region), routes=[private])
+    bot.start("g", {"region": "US"}, id="E-1")
+    answer(bot, bot.card("E-1"), "Edit", {"region": "Area 51"})
+    assert (bot.case("E-1")["status"], "Area 51" in in_channel(bot)) == ("done", False)
+
+
+def test_an_edit_does_not_open_a_private_question_to_anyone(serve):
+    private = {**EU, "channel": "dm", "approvers": [CHO, EVE]}
+    bot = serve(one_node(asks_about_a_region), approvers=["anyone"], quorum=2, routes=[private])
+    bot.start("g", {"region": "EU"}, id="E-1")
+    answer(bot, bot.slack.dms(CHO)[0], "Edit", {"region": "US"}, user=CHO)
+    assert (listed(bot, ANA), question(bot, "E-1")["waiting_for"]) == ([], [EVE])
+    assert decide(bot, "E-1", "reject", 2).status_code == 404
+
+
 def test_the_caller_names_approvers_within_may_name_and_rules_still_add_theirs(serve):
     groups = {**GROUPS, "S0MANAGERS": [EVE, HEAD]}
     keys = {"rules": [OVER_A_MILLION], "may_name": ["S0MANAGERS"]}

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from sayso._plain import fingerprint
 from sayso_bot.rules.appearance import CardConfig
 from sayso_bot.rules.calls import Call
+from sayso_bot.rules.names import DM
 
 Action = Literal["approve", "edit", "reject", "reply"]
 Values = dict[str, Any]
@@ -200,6 +201,11 @@ class Question(BaseModel):
         """What can be done with it now. A proposed reply can always be approved."""
         offered = self.prompt.actions
         return ["approve", *offered] if self.proposal and "approve" not in offered else offered
+
+    @property
+    def is_private(self) -> bool:
+        """Whether its stored routing keeps it out of every channel."""
+        return self.routing is not None and self.routing.channels == [DM]
 
     @property
     def unanswered(self) -> list[int]:

@@ -94,7 +94,11 @@ def _ways(case: Case, readings: list[Facts], policy: Policy) -> list[_Way]:
         ways.append(
             _Way(channel or policy.channel, named or approvers or policy.approvers, is_usual)
         )
-    return ways
+    first, *others = ways
+    if first.channel != DM:
+        return ways
+    # Its own approvers fill the seats of "anyone" too, so a private question need not be opened up.
+    return [first, *(way for way in others if ANYONE not in way.approvers)]
 
 
 def _channels(ways: list[_Way]) -> list[str]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Collection
 
-from sayso_bot.rules.case import Case
+from sayso_bot.rules.appearance import CardConfig
+from sayso_bot.rules.case import Case, Effect
 from sayso_bot.rules.question import Question, Routing
 
 # Among viewers, this stands for the section's own channel, and for everybody who has a say in the
 # questions that take no route.
 REGULARS = "regulars"
 _HIDDEN_ERROR = "The cause is shown to those whom it concerns."
+_HIDDEN_TITLE, _HIDDEN_EFFECT = "A private request", "a private step"
 
 
 def viewers_of(case: Case) -> list[str] | None:
@@ -44,6 +46,42 @@ def with_only(case: Case, seen: list[Question], *, sees_trouble: bool) -> Case:
     part = {"questions": seen, "executed": [], "follow_ups": [], "summary": None}
     error = case.error if sees_trouble else case.error and _HIDDEN_ERROR
     return case.model_copy(update={**part, "error": error, "is_partial": True})
+
+
+def for_card(case: Case, question: Question | None) -> Case:
+    """Return a case as this question's card may show it, or without one, as its own card may.
+
+    A card also tells of its case: what that is about, and what has run. A private question that
+    some of the card's readers may not see is therefore blanked, with all that could repeat it.
+    """
+    # A case's own card goes by the case's routing at first, and later by its last question's.
+    routings = [question.routing] if question else [case.routing]
+    routings += [last.routing for last in case.questions[-1:] if not question]
+    readers = set().union(*map(_of_routing, routings))
+    hidden = {q.number for q in case.questions if q.is_private and readers - _of_routing(q.routing)}
+    if not hidden:
+        return case
+    part = {
+        "questions": [_blanked(q) if q.number in hidden else q for q in case.questions],
+        "executed": [_without_secrets(effect, hidden) for effect in case.executed],
+        "follow_ups": [each.model_copy(update={"summary": None}) for each in case.follow_ups],
+        "summary": None,
+    }
+    return case.model_copy(update=part)
+
+
+def _blanked(question: Question) -> Question:
+    blank = question.without_payload()
+    nameless = {"title": _HIDDEN_TITLE, "tool": None, "card": CardConfig()}
+    prompt = blank.prompt.model_copy(update=nameless)
+    return blank.model_copy(update={"prompt": prompt, "shown_edits": {}, "proposal": None})
+
+
+def _without_secrets(effect: Effect, hidden: set[int]) -> Effect:
+    """Keep the fact that it has run, which whoever presses Retry must know."""
+    if not hidden.isdisjoint(effect.questions):
+        return effect.model_copy(update={"name": _HIDDEN_EFFECT, "result": None})
+    return effect if effect.questions else effect.model_copy(update={"result": None})
 
 
 def _of_question(question: Question) -> set[str]:

@@ -78,6 +78,7 @@ class _Drawing:
         self.urgent = views.needs_a_click(self.case, number)
         self.occasion = telling.occasion(self.case, self.asked) if self.urgent else None
         self.channels = self._channels()
+        self.is_private = not self.channels and (self.urgent or bool(question and question.routing))
         self.refusals: dict[str, SlackFault] = {}  # by channel
         self.failure: Exception | None = None  # the first thing that must be tried again
         self.card = cache(self._card)
@@ -107,7 +108,7 @@ class _Drawing:
 
     async def _write_in_channels(self) -> None:
         places = dict(zip([IN_CHANNEL, *self.channels[1:]], self.channels, strict=False))
-        for copy in self.copies.proper() if self.urgent else ():
+        for copy in self.copies.proper() if self.urgent or self.is_private else ():
             is_misplaced = (copy.sent_to or copy.channel) != places.get(copy.recipient)
             if is_misplaced and not is_person(copy.recipient):
                 await self.copies.leave_behind(copy)
@@ -169,7 +170,9 @@ class _Drawing:
                     await self._redraw(copy)
 
     async def _redraw(self, copy: Card) -> None:
-        if copy.recipient.startswith(MOVED):
+        # A duplicate in a channel must give up a private card's values too.
+        is_exposed = self.is_private and not copy.is_in_a_dm
+        if is_exposed or copy.recipient.startswith(MOVED):
             moved = news.moved(self.case, self.channels)
             await self.copies.update(copy, lambda _: moved, needs_a_click=False)
         elif copy.recipient.startswith(ASK):

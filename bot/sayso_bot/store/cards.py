@@ -28,6 +28,10 @@ class Card:
     told: Sequence[str] = ()  # the people and groups whom it, or a reply to it, has notified
     relayed: int = 0  # how many of the question's remarks are in its thread
 
+    @property
+    def is_in_a_dm(self) -> bool:
+        return bool(self.channel and self.channel.startswith("D"))
+
 
 @dataclass(frozen=True)
 class Sheet:

@@ -5,6 +5,7 @@ The graph's text stays above the line. Below it, Sayso says who is needed and wh
 
 from dataclasses import dataclass
 
+from sayso_bot.rules import visibility
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.policy import Policy
 from sayso_bot.rules.question import Question
@@ -43,7 +44,8 @@ def card(
 ) -> Message:
     """`requester` is the name of the person who asked, if it is known."""
     question = case.question(number)
-    about = subject.summary(question) if question else subject.case_headline(case)
+    seen = visibility.for_card(case, question)
+    about = subject.summary(question) if question else subject.case_headline(seen)
     notification = f"{heading.of_card(case, question)}: {about} ({case.id})"
     return message(notification, blocks(case, question, policy, fit, requester=requester))
 
@@ -56,6 +58,7 @@ def needs_a_click(case: Case, number: int) -> bool:
 def blocks(
     case: Case, question: Question | None, policy: Policy, fit: Fit, *, requester: str | None
 ) -> list[Block]:
+    case = visibility.for_card(case, question)
     about = subject.subject(question) if question else subject.case_subject(case)
     first_line = f"{heading.of_card(case, question)}: {short(about, subject.LONGEST_SUBJECT)}"
     above: list[Block] = []

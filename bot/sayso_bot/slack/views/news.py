@@ -32,7 +32,7 @@ def needed(
 
 def moved(case: Case, channels: Sequence[str]) -> Message:
     """This replaces a card, and shows none of its values, since its new place may be private."""
-    place = f"<#{channels[-1]}>" if channels else "its approvers' direct messages"
+    place = f"<#{channels[-1]}>" if channels else "its approvers' direct messages and Home"
     return message(
         f"Case {case.id} has moved", [section(f"Case `{case.id}` has moved to {place}.")]
     )

@@ -101,8 +101,8 @@ def _effect(effect: Effect, card: CardConfig) -> Block:
     if effect.confirmed_by:
         return labelled("Done", f"{name}, says ", *people(effect.confirmed_by, 2))
     if not effect.known and effect.is_tool_result:
-        error = short(brief(effect.result, 400, card), 300)
-        return labelled("Attempted", f"{name}, which reported an error ({error})")
+        error = f" ({short(brief(effect.result, 400, card), 300)})" if effect.result else ""
+        return labelled("Attempted", f"{name}, which reported an error{error}")
     if not effect.known:
         return labelled("Attempted", f"{name}. Nobody knows whether it went through.")
     result = effect.result

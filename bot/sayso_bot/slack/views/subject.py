@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
+from sayso_bot.rules import visibility
 from sayso_bot.rules.appearance import PLACEHOLDER, TITLE_KEYS
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.question import Question
@@ -88,7 +89,7 @@ def case_headline(case: Case) -> str:
 def waiting_headline(case: Case, question: Question | None) -> str:
     """For a question, or for a case's trouble. That is named after the card which shows it."""
     shown = question or case.question(case.focus)
-    return headline(shown) if shown else case_headline(case)
+    return headline(shown) if shown else case_headline(visibility.for_card(case, None))
 
 
 def summary(question: Question) -> str:
