@@ -38,6 +38,11 @@ def gated(**keys):
     return graph, {"nodes": {"settle": keys}}
 
 
+def ships_on_two_words(state):
+    if interrupt("Go on?") in ("yes", "ship"):
+        do("shipped")
+
+
 def sample(name):
     return NODES[name].graph, NODES[name].config
 
@@ -87,6 +92,12 @@ GRAPHS = {
     "deep_by_node": (NODES["subagents_tool"].graph, {"nodes": {"tools/tools": YES_NO}}),
     "inbox": sample("lone_inbox_request"),
     "payer": PAYER,
+    "worded": confirm(hearing("Go on?"), **says("Ship", "$reason")),
+    "nested": confirm(hearing("Go on?"), **says({"a": ["ship"], "by": "$who"}, {"a": ["$reason"]})),
+    "blank": confirm(hearing("Go on?"), **says("", "$reason")),
+    "synonyms": confirm(chain(Order, confirm=ships_on_two_words), **says("yes", "$reason")),
+    "judged": gated(on_approve={"verdict": "ship"}, on_reject={"verdict": "$reason"}),
+    "history": confirm(CHATTER, show=["messages"], **says("yes", "no")),
     "feedback": confirm(hearing("Post it?"), **says("yes", "no"), reply="feedback"),
 }
 
@@ -199,3 +210,29 @@ def test_a_form_opens_whatever_its_defaults(run, field, typed, heard):
     case = run(hearing("When?", response_schema=schema))
     case.press("Reply", {"when": typed})
     assert case.done == [repr({"when": heard})]
+
+
+@pytest.mark.parametrize(
+    ("graph", "reason"),
+    [
+        *(("worded", " sHIP "), ("worded", "OK"), ("nested", "ship"), ("blank", " ")),
+        *(("synonyms", "ship"), ("judged", "ship")),
+    ],
+)
+def test_a_reject_is_refused_if_its_reason_would_be_a_yes(bot, graph, reason):
+    case = Case(bot, graph, {"amount": 1})
+    bot.click(bot.card(case.id), "Reject", user=ANA)
+    assert "for an approval" in str(bot.submit({"Reason": reason}, user=ANA).errors)
+    reply = decide(bot, case.id, "reject", reason=reason)
+    assert (reply.status_code, "for an approval" in reply.text) == (422, True)
+    assert decide(bot, case.id, "reject", reason="Too late").status_code == 200
+
+
+def test_a_reason_beside_a_verdict_may_be_any_word(bot):
+    assert decide(bot, Case(bot, "review").id, "reject", reason="yes").status_code == 200
+
+
+def test_messages_from_the_state_are_cut_to_their_last_turns(bot):
+    case = Case(bot, "history", {"messages": [["user", f"turn {n}"] for n in range(5)]})
+    card = bot.card(case.id)
+    assert ("after 2 earlier turns" in card.text, "Approve" in card.buttons) == (True, True)

@@ -32,6 +32,12 @@ def test_ten_times_the_rows_take_ten_times_the_steps():
     assert steps(2000) < 11 * steps(200)
 
 
+def test_a_secret_is_masked_as_a_name_too_and_no_field_is_lost():
+    state = {"token": ["tok_a", "tok_b"], "spent": [{"tok_a": 1, "tok_b": 2, "by tok_a": 3}]}
+    shown = Redactor(["token"], state)(state)
+    assert shown == {"token": MASK, "spent": [{MASK: 1, f"{MASK} (2)": 2, f"by {MASK}": 3}]}
+
+
 def test_secrets_are_handed_on():
     first = Redactor(["pin"], {"pin": "4711", "card": {"pin": 123456789}})
     later = Redactor(["pin"], known=first.secrets)

@@ -57,6 +57,16 @@ def test_values_are_formatted_for_reading(serve):
     assert "Grant: admin" in card.text  # it only looks like a chat message
 
 
+def test_a_long_conversation_in_a_payload_is_approved_in_review(serve):
+    messages = [{"role": "user", "content": f"turn {n}."} for n in range(4)]
+    bot = serve(one_node(lambda state: {"ok": interrupt({"messages": messages})}))
+    bot.start("g", {}, id="C-1")
+    card = bot.card("C-1")
+    assert card.buttons == ["Review", "Reject"]
+    review = bot.click(card, "Review", user=ANA)
+    assert all(f"turn {n}." in review.text for n in range(4))
+
+
 def test_text_stays_text_wherever_it_is_shown(serve):
     def node(state):
         sayso.ask(HOSTILE, {HOSTILE: HOSTILE, "to": "ana\u202emoc.evil\u200b"}, editable=["to"])

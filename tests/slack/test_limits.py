@@ -127,8 +127,7 @@ def check_nothing_is_hidden(question, shown):
     text = whole_text(shown)
     for name, value in question.current.items():
         if is_conversation(value):
-            assert len(value) <= 3 or f"after {len(value) - 3} earlier turn" in text
-            value = [turn["content"] for turn in value[-3:]]
+            value = [turn["content"] for turn in value]
         nameless = value == question.prompt.title or question.current.keys() == {"value"}
         part = value if nameless else {name: value}
         for spellings in atoms(part):
@@ -158,7 +157,7 @@ def test_every_state_of_every_view_fits_and_what_can_be_approved_is_shown_whole(
         if "vote:approve" in buttons:
             check_nothing_is_hidden(question, shown)
         elif question.status == "open":
-            assert "cannot show it all" in reading.text(shown)
+            assert any(s in reading.text(shown) for s in ("cannot show it all", "earlier turn"))
             assert "open:approve" in buttons or "sayso decide" in reading.text(shown)
         assert ("open:reject" in buttons) == (question.status == "open")
         for action in (b.removeprefix("open:") for b in buttons if b.startswith("open:")):

@@ -156,6 +156,8 @@ def _heed_source(
     """Hold a question that True and False may not answer, and stop a node that would not listen."""
     readings = _readings(paused)
     prompt.stop_on_reject |= _ignores_a_no(readings, settings)
+    for reading in readings:
+        prompt.reasons_meaning_yes += reading.reasons_meaning_yes(settings)
     if _lacks_answers(readings, settings, config):
         holds.hold(prompt, _fix(readings, config, case))
 
@@ -231,3 +233,4 @@ def _show_state(prompt: Prompt, settings: NodeConfig, state: dict[str, Any]) -> 
         if key in state and prompt.requested.get(key) != state[key]:
             name = f"{key} (state)" if key in prompt.requested else key
             prompt.requested[name] = plain(state[key])
+            prompt.from_state.append(name)

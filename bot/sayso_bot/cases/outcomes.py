@@ -118,7 +118,7 @@ def _summary(result: Result, case: Case, redact: Redactor) -> str | None:
 
 def _masked_result(effect: Effect, redact: Redactor) -> Effect:
     """A tool may return a whole document, or quote a password in its error."""
-    result = redact({effect.name: effect.result})[effect.name]
+    result = redact.field(effect.name, effect.result)
     text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
     safe = _cut(without_credentials(text))
     return effect.model_copy(update={"result": result if safe == text else safe})
@@ -127,7 +127,7 @@ def _masked_result(effect: Effect, redact: Redactor) -> Effect:
 def _masked_effects(effects: list[Effect], redact: Redactor) -> list[Effect]:
     masked: dict[str, Effect] = {}
     for effect in effects:
-        name, result = redact(effect.name), redact({effect.name: effect.result})[effect.name]
+        name, result = redact(effect.name), redact.field(effect.name, effect.result)
         while name in masked:  # the names differed only in a secret
             name += "′"
         masked[name] = effect.model_copy(update={"name": name, "result": result})
@@ -139,6 +139,7 @@ def _mask_prompt(prompt: Prompt, redact: Redactor) -> None:
     prompt.title, prompt.note = redact(prompt.title), redact(prompt.note)
     if prompt.requested != real:
         prompt.unredacted = real
+    prompt.from_state = redact(prompt.from_state)
     for turn in prompt.turns:
         turn.text = redact(turn.text)
         if prompt.tool:  # its card shows only the beginning, and each call of a batch has a copy
@@ -152,7 +153,9 @@ def _mask_prompt(prompt: Prompt, redact: Redactor) -> None:
         form["properties"] = {
             name: schema
             for name, schema in form["properties"].items()
-            if not redact.hides(name) and prompt.requested.get(name) == real.get(name)
+            if not redact.hides(name)
+            and redact(name) == name
+            and prompt.requested.get(name) == real.get(name)
         }
         if not form["properties"] and "approve" in prompt.actions:
             prompt.edit_form = None

@@ -5,7 +5,7 @@ from typing import Any
 
 from sayso._plain import plain
 from sayso_bot.dialects.base import Raised, decision_on
-from sayso_bot.rules import forms, holds, templates
+from sayso_bot.rules import forms, holds, templates, yes_words
 from sayso_bot.rules.breakpoints import SENT, Breakpoint
 from sayso_bot.rules.entries import comment
 from sayso_bot.rules.question import Prompt, Question
@@ -24,6 +24,9 @@ def read(raised: Raised) -> list[Prompt] | None:
     )
     settings = raised.settings
     prompt.actions += ["reject"] if settings.on_reject else []
+    prompt.reasons_meaning_yes = yes_words.in_place_of(
+        "$reason", settings.on_reject, settings.on_approve
+    )
     try:
         templates.expand([settings.on_approve, settings.on_reject], {"values": prompt.requested})
     except templates.MissingField as error:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sayso_bot.dialects import choices
 from sayso_bot.dialects.base import Raised, Unanswerable, decision_on, edited, form_like, titled
-from sayso_bot.rules import holds, templates
+from sayso_bot.rules import holds, templates, yes_words
 from sayso_bot.rules.answers import Answers
 from sayso_bot.rules.calls import Call
 from sayso_bot.rules.entries import comment
@@ -69,14 +69,15 @@ def _configured(prompt: Prompt, raised: Raised) -> Prompt:
         prompt.actions = ["reply"] if answers.reject is None else ["reply", "reject"]
         return prompt
     prompt.actions = ["approve", "reject"]
+    prompt.reasons_meaning_yes = yes_words.in_place_of("$reason", answers.no, answers.yes)
     editable = {name: values[name] for name in settings.editable if name in values}
     if editable and answers.edit is not None:
         prompt.actions.append("edit")
         prompt.edit_form = form_like(editable)
     if settings.reply or answers.reply is not None:
         prompt.actions.append("reply")
-        if isinstance(answers.yes, str) and answers.reply is None:
-            prompt.approve_word = answers.yes
+        reply = "$text" if answers.reply is None else answers.reply
+        prompt.approve_word = next(iter(yes_words.in_place_of("$text", reply, answers.yes)), None)
     return prompt
 
 

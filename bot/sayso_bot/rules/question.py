@@ -64,6 +64,7 @@ class Prompt(BaseModel):
     reply_is_feedback: bool | None = None  # a Reply can never mean yes; None in older questions
     needs_setup: str | None = None  # set while the question is held: the config that would lift it
     turns: list[Turn] = Field(default_factory=list)  # shown where the payload says too little
+    from_state: list[str] = Field(default_factory=list)  # the fields that `show` has added
     card: CardConfig = CardConfig()  # how config has it shown
     tool: str | None = None
     within: list[str] = Field(default_factory=list)  # tools whose tables apply, outermost first
@@ -73,6 +74,7 @@ class Prompt(BaseModel):
     covered: list[Values] = Field(default_factory=list)  # if it repeats: the values for rules
     repeats: bool = False  # a yes runs again what earlier answers have approved
     approve_word: str | None = None  # the reply that the graph would take for an approval
+    reasons_meaning_yes: list[str] = Field(default_factory=list)  # these would make a Reject act
     stop_on_reject: bool = False
     replaces_last: bool = False  # the graph did not use the last answer, and asks again
     unredacted: Values | None = None  # for rules, where `requested` has masks

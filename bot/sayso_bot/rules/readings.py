@@ -47,6 +47,10 @@ class Reading:
     objection: Callable[[AnswerSettings], str | None] = field(
         default=lambda settings: None, compare=False, repr=False
     )
+    # Lists the reasons for a Reject that the node would take for a yes, under the given config.
+    reasons_meaning_yes: Callable[[AnswerSettings], list[str]] = field(
+        default=lambda settings: [], compare=False, repr=False
+    )
 
     @property
     def summary(self) -> str:

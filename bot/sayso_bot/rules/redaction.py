@@ -5,7 +5,7 @@ A secret is the value of a field that `redact` names, or a credential that an er
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
@@ -64,9 +64,7 @@ class Redactor:
             return value
         match value:
             case dict():
-                return {
-                    k: MASK if self.hides(*path, k) else self(v, *path, k) for k, v in value.items()
-                }
+                return self._masked_fields(value, path)
             case list():
                 return [self(item, *path) for item in value]
             case str() if self._repeats:
@@ -74,6 +72,22 @@ class Redactor:
             case int() if _is_long(value) and str(value) in self.secrets:
                 return MASK
         return value
+
+    def field(self, name: str, value: Any, *path: str) -> Any:
+        """Mask a value as that of a field with this name."""
+        return MASK if self.hides(*path, name) else self(value, *path, name)
+
+    def _masked_fields(self, fields: dict[str, Any], path: tuple[str, ...]) -> dict[str, Any]:
+        """Mask values and names. Names that differed only in a secret get a number each."""
+        masked = {}
+        uses: Counter[str] = Counter()
+        for name, value in fields.items():
+            shown = stem = self(name)
+            while shown != name and (shown in masked or shown in fields):
+                uses[stem] += 1
+                shown = f"{stem} ({uses[stem] + 1})"
+            masked[shown] = self.field(name, value, *path)
+        return masked
 
     def _secrets_in(self, value: Any, *path: str, hidden: bool = False) -> Iterator[str]:
         match value:

@@ -62,6 +62,12 @@ def uses(answer: Any, name: str) -> bool:
     return any(text.partition(".")[0] == f"${name}" for text in _strings(answer))
 
 
+def is_template(value: Any) -> bool:
+    """Say whether this value is itself a template, such as "$who"."""
+    found = _TEMPLATE.fullmatch(value) if isinstance(value, str) else None
+    return found is not None and found[1] in _NAMES
+
+
 def _strings(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sayso_bot.rules import cover, events, forms, lifecycle, money, routing
+from sayso_bot.rules import cover, events, forms, lifecycle, money, routing, yes_words
 from sayso_bot.rules.case import Actor, Case, Stop
 from sayso_bot.rules.cover import Capacity
 from sayso_bot.rules.eligibility import check_seat, check_voter
@@ -51,6 +51,8 @@ def vote(case: Case, policy: Policy, actor: Actor, ballot: Ballot, now: datetime
     question = check(case, policy, actor, ballot)
     assert actor.id
     _check_contents(ballot)
+    if ballot.action == "reject":
+        _check_reason(question, ballot.reason or "")
     action, proposal = ballot.action, question.proposal
     is_edit = action == "edit" and not _drops_proposal(question, ballot)
     edits = _edits(question, ballot.values or {}) if is_edit else question.edits
@@ -205,10 +207,21 @@ def _check_contents(ballot: Ballot) -> None:
     forms.check_storable({"reason": ballot.reason, "text": ballot.text, **(ballot.values or {})})
 
 
+def _check_reason(question: Question, reason: str) -> None:
+    """Refuse a Reject whose reason the graph would take for a yes, and so act on."""
+    words = question.prompt.reasons_meaning_yes
+    if not words or question.prompt.stop_on_reject:
+        return
+    if yes_words.is_among(reason, [*words, *yes_words.YES]):
+        what = "this reason" if reason.strip() else "an empty reason"
+        problem = f"The workflow could take {what} for an approval. Say why you reject it."
+        raise BadValues({"reason": problem})
+
+
 def _check_not_an_approval(case: Case, question: Question, policy: Policy, reply: str) -> None:
     """Where several approvals are needed, the word for one must not come as a reply."""
     word = question.prompt.approve_word
-    is_the_word = word and reply.strip().casefold() == word.strip().casefold()
+    is_the_word = word and yes_words.is_among(reply, [word])
     if is_the_word and sum(row.count for row in Tally(case, question, policy).seats) > 1:
         raise BadValues({"text": "The graph takes this for an approval. Use Approve instead."})
 

@@ -9,7 +9,7 @@ from sayso_bot.rules.readings import Line, Reading, Wants
 from sayso_bot.setup.reader import suggesting, terms, words
 from sayso_bot.setup.reader.clues import Clues, wants_text
 from sayso_bot.setup.reader.evaluation import Evaluation
-from sayso_bot.setup.reader.objections import objection
+from sayso_bot.setup.reader.objections import objection, reasons_meaning_yes
 from sayso_bot.setup.reader.suggesting import OTHER_TEXT, Suggestion
 from sayso_bot.setup.reader.trials import Trial, try_answer
 from sayso_bot.setup.reader.uses import Notes, Site, Use
@@ -87,6 +87,7 @@ class _Judgement:
             settings=found.settings if found else {},
             misreads_booleans=misread,
             objection=partial(objection, wants, found, self.clues, self.attempt),
+            reasons_meaning_yes=partial(reasons_meaning_yes, found, self.clues, self.attempt),
         )
 
     def _is_ignored(self) -> bool:

@@ -43,9 +43,8 @@ def objection(
         return None
     if sends_no and no.conduct == real_yes:
         return "it would take the answer for Reject as a yes"
-    for reason in ("", *clues.words.get(found.path, ())) if sends_no else ():
-        if attempt(_sample(answers.no, reason)).conduct == real_yes:
-            return f'it would take a Reject with the reason "{reason}" as a yes'
+    if sends_no and (reasons := reasons_meaning_yes(found, clues, attempt, settings)):
+        return f'it would take a Reject with the reason "{reasons[0]}" as a yes'
     if yes.conduct == real_no:
         return "it would take the answer for Approve as a no"
     if sends_no and yes.conduct == no.conduct:
@@ -54,6 +53,20 @@ def objection(
     if (settings.reply or answers.reply is not None) and attempt(reply).conduct == real_yes:
         return 'it would take a Reply for a yes, even "No, do not"'
     return None
+
+
+def reasons_meaning_yes(
+    found: Suggestion | None, clues: Clues, attempt: Try, settings: AnswerSettings
+) -> list[str]:
+    """List the reasons that would turn a Reject into a yes, of the words that the source names."""
+    no = (settings.answers or Answers()).no
+    if not found or found.yes is None or not templates.uses(no, "reason"):
+        return []
+    real_yes = attempt(found.yes).conduct
+    if real_yes == attempt(OTHER_TEXT if found.no is None else found.no).conduct:
+        return []
+    reasons = "", *clues.words.get(found.path, ())
+    return [reason for reason in reasons if attempt(_sample(no, reason)).conduct == real_yes]
 
 
 def _missing_field(clues: Clues, settings: AnswerSettings) -> str | None:

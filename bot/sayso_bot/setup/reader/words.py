@@ -2,15 +2,9 @@
 
 import re
 
-YES = (
-    *("approve", "approved", "yes", "y", "accept", "accepted", "confirm", "confirmed", "ok"),
-    *("okay", "allow", "allowed", "proceed", "continue", "go", "agree", "granted", "lgtm", "true"),
-    *("ja", "j", "oui", "sí", "si", "sì", "sim", "tak", "evet", "да", "так", "ya", "نعم", "हाँ"),
-    *("genehmigt", "genehmigen", "freigeben", "approuver", "approuvé", "valider", "aprobar"),
-    *("aprobado", "aprovar", "aprovado", "confirmar", "aceptar", "approva", "одобрить"),
-    *("是", "是的", "同意", "批准", "确认", "確認", "通过", "继续", "はい", "承認"),
-    *("예", "네", "승인", "확인"),
-)
+from sayso_bot.rules import yes_words
+
+YES = yes_words.YES
 NO = (
     *("reject", "rejected", "no", "n", "deny", "denied", "decline", "declined", "refuse"),
     *("cancel", "cancelled", "canceled", "abort", "stop", "discard", "ignore", "false"),

@@ -65,12 +65,13 @@ def blocks(
     below = results.of_card(case, question)
     to_do: list[Block] = []
     if question:
-        above = fields.details(question, table=fit.table)
+        above = fields.details(question, table=fit.table, on_card=True)
         whole = size(above) <= fit.room
         above = above if whole else fields.preview(question, fit.room)
         below = [*story.so_far(question), *remarks.on_card(question), *below]
         if question.status == "open":
             to_do = [needs.of_question(case, question, policy)]
+            whole = whole and not fields.hides_turns(question)
             to_do += buttons.of_question(case, question, whole=whole)
     if heading.shows_trouble(case, question):
         to_do = [needs.of_trouble(case, policy), buttons.of_trouble(case)]

@@ -1,4 +1,4 @@
-"""A list of chat messages, of which a card shows the last turns."""
+"""Showing a list of chat messages as the turns of a conversation."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from sayso_bot.slack.views.labels import readable
 from sayso_bot.slack.views.text import chunks, short
 from sayso_bot.slack.views.values import as_json
 
-_LAST_TURNS = 3
+LAST_TURNS = 3
 _LONGEST_REQUEST = 200  # characters
 _SPEAKERS = {
     **dict.fromkeys(("human", "user"), "Person"),
@@ -31,15 +31,21 @@ def is_conversation(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(map(is_turn, value))
 
 
-def last_turns(label: str, messages: list[Values]) -> list[Block]:
-    earlier = len(messages) - _LAST_TURNS
-    note = f"the last {_LAST_TURNS}, after {counted(earlier, 'earlier turn')}"
-    parts = [labelled(label, leaf(note, italic=True) if earlier > 0 else "")]
-    for message in messages[-_LAST_TURNS:]:
+def all_turns(label: str, messages: list[Values]) -> list[Block]:
+    parts = [line(leaf(f"{label}:", bold=True))]
+    for message in messages:
         first, *rest = chunks(said(message)) or [""]
         parts.append(quote(leaf(f"{_SPEAKERS[_role(message)]}: ", bold=True), first))
         parts += map(quote, rest)
-    return parts if earlier > 0 else [line(leaf(f"{label}:", bold=True)), *parts[1:]]
+    return parts
+
+
+def last_turns(label: str, messages: list[Values]) -> list[Block]:
+    caption, *turns = all_turns(label, messages[-LAST_TURNS:])
+    if (earlier := len(messages) - LAST_TURNS) > 0:
+        note = f"the last {LAST_TURNS}, after {counted(earlier, 'earlier turn')}"
+        caption = labelled(label, leaf(note, italic=True))
+    return [caption, *turns]
 
 
 def leading_up(prompt: Prompt) -> list[Block]:

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from sayso_bot.rules.appearance import words
-from sayso_bot.rules.question import Question
+from sayso_bot.rules.question import Prompt, Question
 from sayso_bot.slack.views import changes, conversation, prose, subject, tables
 from sayso_bot.slack.views.blocks import (
     Block,
@@ -35,9 +35,12 @@ _MOST_BULLETS = 20
 
 
 def details(
-    question: Question, *, table: bool = False, without: Collection[str] = ()
+    question: Question, *, table: bool = False, without: Collection[str] = (), on_card: bool = False
 ) -> list[Block]:
-    """All that a question shows. `table` allows one table, which is all that a message may hold."""
+    """Lay out what a question asks. `table` allows one table, the most that a message may hold.
+
+    With `on_card`, every conversation is cut to its last turns. See `hides_turns`.
+    """
     prompt, group = question.prompt, subject.group_of(question)
     parts = [*_titles(question), *prose.description(prompt.note or "")]
     compared = _compared(question, group, without)
@@ -49,13 +52,12 @@ def details(
             continue
         label, value = group.labels[name], group.values[name]
         edited = name in question.shown_edits
-        # What a tool will send, or `ask` has picked out, is no history to be shortened.
-        picked = prompt.tool or (prompt.dialect == "ask" and name != "messages")
         if edited and (change := changes.in_place(name, before, group)):
             parts.append(labelled(label, *change))
             continue
-        if not picked and conversation.is_conversation(value):
-            parts += conversation.last_turns(label, value)
+        if _is_conversation(prompt, name, value):
+            is_cut = on_card or _is_history(prompt, name)
+            parts += (conversation.last_turns if is_cut else conversation.all_turns)(label, value)
         elif group.values.keys() == {"value"} and isinstance(value, str) and value.strip():
             parts += map(quote, chunks(value))  # a bare text, which has no name of its own
         else:
@@ -68,6 +70,16 @@ def details(
         parts.append(_caption(f"{group.labels[old]} → {group.labels[new]}"))
         parts += changes.comparison(group.values[old], group.values[new])
     return [*parts, *conversation.leading_up(prompt), *_links(question), *_proposal(question)]
+
+
+def hides_turns(question: Question) -> bool:
+    """Say whether a card leaves out turns that are part of the request, so that it needs Review."""
+    return any(
+        _is_conversation(question.prompt, name, value)
+        and len(value) > conversation.LAST_TURNS
+        and not _is_history(question.prompt, name)
+        for name, value in question.current.items()
+    )
 
 
 def preview(question: Question, room: int) -> list[Block]:
@@ -122,6 +134,17 @@ class _Layout:
         compact, indented = as_json(value), as_json(value, indent=1)
         text = indented if len(compact) > 60 and len(indented) < 3 * len(compact) else compact
         return [_caption(label), *map(preformatted, chunks(text))]
+
+
+def _is_conversation(prompt: Prompt, name: str, value: Any) -> bool:
+    """Say whether to show a value as turns. What a tool sends, or `ask` picks out, stays data."""
+    picked = prompt.tool or (prompt.dialect == "ask" and name != "messages")
+    return (_is_history(prompt, name) or not picked) and conversation.is_conversation(value)
+
+
+def _is_history(prompt: Prompt, name: str) -> bool:
+    """Say whether a field comes from the state, so that its messages only led to the request."""
+    return prompt.dialect == "breakpoint" or name in prompt.from_state
 
 
 def _proposal(question: Question) -> list[Block]:
