@@ -1,5 +1,6 @@
 """App Home."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from langgraph.types import interrupt
@@ -59,6 +60,25 @@ def test_a_long_queue_is_cut_and_says_so(serve):
 
 def published(bot):
     return [call.args["user_id"] for call in bot.slack.calls if call.method == "views.publish"]
+
+
+def test_a_tab_catches_up_after_an_older_drawing_has_overtaken_its_opening(serve, monkeypatch):
+    bot = serve()
+    bot.home(ANA)
+    old = [call.args for call in bot.slack.calls if call.method == "views.publish"][-1]
+    refund(bot)
+    paced, races = homes.Gateway.paced, []
+
+    async def overtaken(gateway, pool, method, args):
+        await paced(gateway, pool, method, args)
+        if method == "views.publish" and not races:  # what a slower job does at this moment
+            races.append(await paced(gateway, pool, method, old))
+            async with pool.connection() as conn:
+                tab = replace(await homes.homes.tab_of(conn, ANA), drawn="the old drawing")
+                await homes.homes.note_drawn(conn, tab, [ANA], [], [])
+
+    monkeypatch.setattr(homes.Gateway, "paced", overtaken)
+    assert "R-1" in bot.home(ANA).text and races
 
 
 def test_an_open_tab_follows_its_cases_and_no_other_is_published(serve):

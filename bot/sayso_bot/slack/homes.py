@@ -32,17 +32,14 @@ class Homes:
 
     async def home(self, person: str, team: str | None) -> None:
         """Publish the tab of someone who has just opened it, or has pressed a button in it."""
-        desk, tab = self._desk, Tab(person, team)
-        async with desk.pool.connection() as conn:
-            await homes.keep_open(conn, tab, desk.clock.now() + _OPEN_FOR)
-        await self._draw(tab)
-        # A case may have changed while the tab was on its way to Slack.
-        await desk.enqueue(work.follow_homes(person=person))
+        async with self._desk.pool.connection() as conn:
+            await homes.keep_open(conn, Tab(person, team), self._desk.clock.now() + _OPEN_FOR)
+        await self.redraw(person)
 
     async def follow_homes(self, case_id: str | None, person: str | None) -> None:
         """Note whose tabs a change concerns, then redraw stale tabs as far as the pace allows.
 
-        These jobs run one at a time, so no tab is marked while another job is redrawing it.
+        These jobs run one at a time, so no tab is marked while another of them is redrawing it.
         """
         desk = self._desk
         async with desk.pool.connection() as conn:
@@ -69,7 +66,9 @@ class Homes:
         """Publish a tab again though it may have been left long ago, since Slack still keeps it."""
         async with self._desk.pool.connection() as conn:
             tab = await homes.tab_of(conn, person)
-        await self._draw(tab)
+        await self._draw(replace(tab, drawn=None))
+        # While the tab was on its way, a case may have changed, or `follow_homes` overtaken it.
+        await self._desk.enqueue(work.follow_homes(person=person))
 
     async def _take_turn(self) -> None:
         """Use one turn of the allowance, or raise `NotNow` if none is left."""

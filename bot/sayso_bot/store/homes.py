@@ -12,6 +12,7 @@ class Tab:
     person: str
     team: str | None
     drawn: str | None = None  # the fingerprint of what it shows
+    drawings: int = 0  # how often it had been drawn when this was read
 
 
 async def keep_open(conn: Connection, tab: Tab, until: datetime) -> None:
@@ -21,8 +22,9 @@ async def keep_open(conn: Connection, tab: Tab, until: datetime) -> None:
 
 
 async def tab_of(conn: Connection, person: str) -> Tab:
-    sql = "select team from sayso.homes where person = %s"
-    return Tab(person, await value(conn, sql, [person]))
+    sql = "select person, team, drawn, drawings from sayso.homes where person = %s"
+    found = await rows(conn, sql, [person])
+    return Tab(*found[0]) if found else Tab(person, None)
 
 
 async def any_open(conn: Connection, now: datetime) -> bool:
@@ -37,10 +39,15 @@ async def note_drawn(
     sections: Collection[str],
     case_ids: Collection[str],
 ) -> None:
-    """Remember what a tab shows, and what its person may see, for `mark_case` to go by."""
-    sql = """update sayso.homes set stale = false, drawn = %s, names = %s, sections = %s, cases = %s
-        where person = %s"""
-    await conn.execute(sql, [tab.drawn, list(names), list(sections), list(case_ids), tab.person])
+    """Remember what a tab shows, and what its person may see, for `mark_case` to go by.
+
+    If another job has drawn the tab since `tab` was read, nobody knows which drawing Slack got
+    last. Then no fingerprint is kept, so that the next drawing is published whatever it shows.
+    """
+    sql = """update sayso.homes set stale = false, drawn = case when drawings = %s then %s end,
+        drawings = drawings + 1, names = %s, sections = %s, cases = %s where person = %s"""
+    seen = [list(names), list(sections), list(case_ids)]
+    await conn.execute(sql, [tab.drawings, tab.drawn, *seen, tab.person])
 
 
 async def mark_case(conn: Connection, case_id: str, now: datetime) -> None:
@@ -58,8 +65,8 @@ async def mark_person(conn: Connection, person: str) -> None:
 
 async def stale(conn: Connection, now: datetime) -> list[Tab]:
     """The tab that was opened last comes first, since it is the likeliest to be looked at."""
-    sql = """select person, team, drawn from sayso.homes where stale and open_until > %s
-        order by open_until desc"""
+    sql = """select person, team, drawn, drawings from sayso.homes
+        where stale and open_until > %s order by open_until desc"""
     return [Tab(*row) for row in await rows(conn, sql, [now])]
 
 

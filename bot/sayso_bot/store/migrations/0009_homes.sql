@@ -4,7 +4,8 @@ create table sayso.homes (
     team text,
     open_until timestamptz not null,
     stale boolean not null default false,
-    drawn text,  -- the fingerprint of what it shows
+    drawn text,  -- the fingerprint of what it shows, or null if that is not known
+    drawings bigint not null default 0,  -- how often it has been drawn
     names text[] not null default '{}',  -- the person's id and groups
     sections text[] not null default '{}',  -- the graphs whose cases they may see
     cases text[] not null default '{}'  -- those that it shows
