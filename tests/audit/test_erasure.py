@@ -14,6 +14,7 @@ from sayso_bot.rules.errors import SetupError
 from tests.audit.test_export import exported
 from tests.audit.test_verify import EVENTS, UNGUARDED, verify
 from tests.audit.traces import slack_with, tables_with
+from tests.engines.app import test_routes
 from tests.engines.app.driver import in_app
 from tests.graphs.driving import Case
 from tests.graphs.samples import chain
@@ -341,3 +342,17 @@ def test_the_first_format_is_verified_and_anchored_before_it_is_erased(load, say
     erased = "case_id = 'M-one-vote' and kind = 'voted' and digest is null"
     sql(url, UNGUARDED + f"update {EVENTS} set actor = 'U0EVE' where {erased}")
     assert "after they were anchored" in verify(sayso)["faults"][0]
+
+
+@pytest.mark.parametrize("in_a_turn", [False, True])
+def test_an_applications_thread_keeps_no_hold_but_a_live_one(
+    start_bot, sayso, sayso_database, in_a_turn
+):
+    bot = start_bot(in_app(**test_routes.sample.SETTINGS))
+    test_routes.approved(bot)
+    test_routes.finish(bot, test_routes.claim(bot))
+    if in_a_turn:
+        bot.api("POST", f"{test_routes.THREAD}/hold", {"id": "turn"})
+    erase(sayso, bot, "--case", "t1")
+    left = sql(sayso_database, "select holder, last_claim from sayso.holds")
+    assert left == ([("turn", None)] if in_a_turn else [])

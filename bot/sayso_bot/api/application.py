@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Path, Query, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import Field
+from starlette.convertors import PathConvertor, register_url_convertor
 from typing_extensions import TypedDict
 
 from sayso_bot.api import access, models
@@ -28,10 +29,22 @@ _TOKEN = r"^[\w.-]{1,100}$"
 ThreadId = Annotated[str, Path(min_length=1, max_length=500)]
 ClaimId = Annotated[str, Path(pattern=_TOKEN)]
 
-_THREAD = "/graphs/{graph}/threads/{thread_id:path}"
+_THREAD = "/graphs/{graph}/threads/{thread_id:sayso_thread}"
 _HOLD_SECONDS = thread_holds.LENGTH.total_seconds()
 _TRY_EVERY = 0.15  # seconds
 _CHECK_OPTIONS_FOR = 1  # seconds; after 3, the client would run its turn without a hold
+
+
+class _AnyText(PathConvertor):
+    """Matches line breaks too, so that they can be refused by name.
+
+    Starlette's own `path` finds no route for one inside an id, and drops one at its end.
+    """
+
+    regex = r"[\s\S]*"
+
+
+register_url_convertor("sayso_thread", _AnyText())
 
 
 class CaseOptions(models.Body):
@@ -190,6 +203,8 @@ def _section(request: Request, graph: str, thread_id: str = "") -> str:
     if desk_of(request).sections[section].place != "app":
         fix = f'Put runs_in = "app" in [graphs.{section}], in place of graph or server.'
         raise Invalid(f"Graph {section} does not run in an application. {fix}", "not_in_app")
+    if "\n" in thread_id or "\r" in thread_id:
+        raise Invalid("A thread id may not hold a line break.", "bad_id")
     forms.check_storable({"thread_id": thread_id})
     return section
 

@@ -12,7 +12,7 @@ from sayso_bot.engines.hosted import erasing as hosted
 from sayso_bot.rules import erasure, events
 from sayso_bot.rules.case import Case, Depth
 from sayso_bot.rules.errors import SetupError
-from sayso_bot.store import cases, shown, verify, webhooks
+from sayso_bot.store import cases, shown, thread_holds, verify, webhooks
 from sayso_bot.store import erasure as tables
 from sayso_bot.store.database import Connection, transaction
 from sayso_bot.store.erasure import UsedThread
@@ -60,9 +60,14 @@ async def erase(
 ) -> Plan:
     """Erase one case in one transaction. Call `anchor` first, if `needs_anchor` says so."""
     async with transaction(conn):
+        held = await thread_holds.lock_of_case(conn, case_id)  # holds are locked before cases
         plan = await _plan(conn, case_id, depth, together)
         if not plan.erases:
             return plan
+        for thread in await tables.threads_of(conn, case_id) if held else ():
+            if thread.last_case == case_id and (thread.home, thread.id) in held:
+                async with thread_holds.change(conn, thread.home, thread.id) as hold:
+                    hold.forget_last_case()
         for thread in plan.threads:
             if not thread.borrowed:
                 await hosted.erase_thread(conn, thread.id)

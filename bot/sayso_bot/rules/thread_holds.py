@@ -78,6 +78,15 @@ class Hold:
         self.holder = self.until = self.turn = self.case_id = self.turns_wait_until = None
         self.revoked = False
 
+    def forget_last_case(self) -> None:
+        """Drop what the thread's last case has left here, because that case is being erased.
+
+        A live hold stays, and so does what a later turn has left: its pause is yet to be asked.
+        """
+        self.last_claim, self.recheck = None, False
+        if self.is_claim and not self.live:
+            self.release()
+
     def _take_over(self, holder: str) -> None:
         if self.turn is not None:
             self.unreported = self.turn

@@ -44,6 +44,14 @@ async def change(conn: Connection, section: str, thread_id: str) -> AsyncIterato
             await conn.execute(forget, [section, thread_id])
 
 
+async def lock_of_case(conn: Connection, case_id: str) -> list[tuple[str, str]]:
+    """Lock the holds of a case's threads, and return the section and the thread of each."""
+    sql = """select h.section, h.thread_id from sayso.holds h
+        join sayso.threads t on (t.home, t.thread_id) = (h.section, h.thread_id)
+        where t.case_id = %s order by h.thread_id for update of h"""
+    return await rows(conn, sql, [case_id])
+
+
 async def load(conn: Connection, section: str, thread_id: str) -> Hold | None:
     sql = f"select {_COLUMNS} from sayso.holds where (section, thread_id) = (%s, %s)"
     found = await rows(conn, sql, [section, thread_id])

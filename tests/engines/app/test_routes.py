@@ -229,3 +229,15 @@ def test_bad_requests_name_their_field_and_keys_are_limited(start_bot, monkeypat
     assert bot.api("POST", "/api/graphs/g/answers/claim", key="other").status_code == 422
     assert bot.api("POST", f"/api/answers/{claim(bot)['id']}/renew", key="other").status_code == 409
     assert bot.slack.violations == []
+
+
+@pytest.mark.parametrize("thread", ["a%0Ab", "ab%0A", "ab%0D%0A"])
+def test_a_line_break_in_a_thread_id_is_refused_by_name(bot, thread):
+    path = f"/api/graphs/g/threads/{thread}"
+    for method, end, body in [
+        ("PUT", "", {"interrupts": [PAY]}),
+        ("POST", "/hold", {}),
+        ("DELETE", "/hold", None),
+    ]:
+        reply = bot.api(method, path + end, body)
+        assert (reply.status_code, "line break" in reply.text) == (422, True)
