@@ -20,7 +20,7 @@ class MissingField(Exception):
 
 def check(answer: Any, allowed: Collection[str], key: str) -> None:
     """Raise `ValueError` for a misspelt template, or one that means nothing under `key`."""
-    for text in _strings(answer):
+    for text in strings_in(answer):
         tidied = re.sub(r"^\$\{(.*)\}$", r"$\1", text.strip())  # "${who}" is a shell's spelling
         if not (found := _TEMPLATE.fullmatch(tidied)):
             continue
@@ -58,8 +58,8 @@ def expand(answer: Any, meanings: Mapping[str, Any]) -> Any:
 
 
 def uses(answer: Any, name: str) -> bool:
-    """Whether the answer holds the template `$name`, with or without a field."""
-    return any(text.partition(".")[0] == f"${name}" for text in _strings(answer))
+    """Say whether the answer holds the template `$name`, with or without a field."""
+    return any(text.partition(".")[0] == f"${name}" for text in strings_in(answer))
 
 
 def is_template(value: Any) -> bool:
@@ -68,9 +68,10 @@ def is_template(value: Any) -> bool:
     return found is not None and found[1] in _NAMES
 
 
-def _strings(value: Any) -> Iterator[str]:
+def strings_in(value: Any) -> Iterator[str]:
+    """Yield each text in a value, at any depth. The keys of a dict are left out."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list | tuple):
         for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings(inner)
+            yield from strings_in(inner)
