@@ -1,4 +1,4 @@
-"""The clock that is passed in."""
+"""The clock, which is passed in so that the sandbox and tests can move it forward."""
 
 import asyncio
 import time

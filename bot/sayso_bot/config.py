@@ -1,4 +1,4 @@
-"""sayso.toml."""
+"""Reads and checks sayso.toml."""
 
 import difflib
 import re
@@ -102,7 +102,7 @@ class GraphConfig(Policy, Asking):
         return "server" if self.server else self.runs_in or "hosted"
 
     def for_follow_up(self, graph: str, section: "GraphConfig | None" = None) -> "GraphConfig":
-        """The same channel and policy, without what is particular to the parent's graph.
+        """Return the same channel and policy, without what is particular to the parent's graph.
 
         If that graph has a `section` of its own, the answers come from there.
         """
@@ -189,7 +189,7 @@ def _explain(fault: ErrorDetails) -> str:
 
 
 def _keys_at(place: tuple[int | str, ...]) -> list[str]:
-    """The keys of the table at this place in the file, found by following the models' fields."""
+    """List the keys of the table at this place in the file, by following the models' fields."""
     table: type[BaseModel] = _File
     for step in place:
         fields = {info.alias or name: info for name, info in table.model_fields.items()}

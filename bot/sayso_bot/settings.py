@@ -1,4 +1,4 @@
-"""The environment."""
+"""Reads and checks the settings that come from the environment."""
 
 import base64
 import io
@@ -39,7 +39,10 @@ class Keys:
 
 
 def load_env_file(folder: Path) -> None:
-    """Into the process's environment, since users' graphs read theirs from there too."""
+    """Load `.env` into the process's environment.
+
+    Users' graphs read their settings from there too.
+    """
     path = folder / ".env"
     if not path.exists() or path.is_dir():  # some call their virtual environment that
         return
@@ -112,7 +115,7 @@ def slack_settings() -> SlackSettings:
 
 
 def api_keys(services: Mapping[str, KeyConfig] | None = None) -> Keys:
-    """Every key that opens the API. `services` holds the [keys.<name>] tables."""
+    """Return every key that opens the API. `services` holds the [keys.<name>] tables."""
     application = setting("SAYSO_API_KEY")
     approvers = approver_keys()
     if application and application in approvers:
@@ -126,7 +129,10 @@ def api_keys(services: Mapping[str, KeyConfig] | None = None) -> Keys:
 
 
 def _service_keys(services: Mapping[str, KeyConfig], taken: Mapping[str, str]) -> dict[str, Grant]:
-    """Each variable that is set holds a valid key. A key must say who its holder is."""
+    """Read the services' keys from their variables.
+
+    Each variable that is set holds a valid key. A key must say who its holder is.
+    """
     grants: dict[str, Grant] = {}
     for name, service in services.items():
         for variable in service.env:
@@ -143,7 +149,10 @@ def _service_keys(services: Mapping[str, KeyConfig], taken: Mapping[str, str]) -
 
 
 def unset_keys(services: Mapping[str, KeyConfig], keys: Keys) -> list[str]:
-    """A warning for each service that has no key. That is how one is revoked, so it is no error."""
+    """Return a warning for each service that has no key.
+
+    That is how one is revoked, so it is no error.
+    """
     have_one = {grant.name for grant in keys.services.values()}
     return [
         f"keys.{name} lets nobody in, because {' or '.join(service.env)} is not set."
@@ -153,7 +162,7 @@ def unset_keys(services: Mapping[str, KeyConfig], keys: Keys) -> list[str]:
 
 
 def approver_keys() -> dict[str, str]:
-    """Key -> person."""
+    """Map each approver's key to its person."""
     approvers: dict[str, str] = {}
     entries = filter(str.strip, (setting("SAYSO_APPROVER_KEYS") or "").split(","))
     for number, entry in enumerate(entries, 1):
@@ -191,7 +200,10 @@ def webhook_secrets(receivers: Sequence[Receiver]) -> dict[str, list[str]]:
 
 
 def _is_webhook_secret(text: str) -> bool:
-    """The signing library skips what is not base64, so it would take a mangled secret."""
+    """Say whether a text is a well-formed signing secret.
+
+    The signing library skips what is not base64, so it would take a mangled secret.
+    """
     encoded = text.removeprefix("whsec_").rstrip("=")
     try:
         return len(base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)) >= 16

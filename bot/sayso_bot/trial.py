@@ -33,7 +33,10 @@ def sandbox_for(
     groups: Mapping[str, Iterable[str]] | None = None,
     **options: Any,
 ) -> Sandbox:
-    """With a sample person for each approver, and enough of them in each group for its quorum."""
+    """Make a sandbox with a sample person for each approver.
+
+    Each group gets enough of them for its quorum.
+    """
     members = {group: list(names) for group, names in (groups or {}).items()}
     cast = {person.id: person for person in people}
     addresses = {person.email: person.id for person in cast.values()}
@@ -113,7 +116,10 @@ class Trial:
 async def running(
     setup: app.Setup, sandbox: Sandbox, *, http: bool = False
 ) -> AsyncIterator[Trial]:
-    """`sandbox` has been started. Slack's side is Socket Mode, or with `http`, signed requests."""
+    """Run the bot against a sandbox for as long as the block lasts.
+
+    `sandbox` has been started. Slack's side is Socket Mode, or with `http`, signed requests.
+    """
     app_token = None if http else sandbox.app_token
     slack = SlackSettings(sandbox.bot_token, app_token, sandbox.signing_secret, sandbox.api_url)
     async with app.running(setup, slack, sandbox=True) as service:

@@ -1,4 +1,4 @@
-"""A typed question."""
+"""`sayso.ask` pauses a graph with a question, and returns a typed decision."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass

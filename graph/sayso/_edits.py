@@ -9,7 +9,7 @@ from sayso._plain import fingerprint, plain
 
 
 def with_inner_types(original: Any, edit: Any) -> Any:
-    """The edit of a dict or a list, with each part in the type that the original has there."""
+    """Give each part of an edited dict or list the type that the original has there."""
     if isinstance(original, dict) and isinstance(edit, dict):
         keys = dict(zip(plain(original), original, strict=True))
         return {

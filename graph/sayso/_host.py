@@ -25,7 +25,7 @@ SCOPE_KEY = "scope"
 
 @dataclass
 class Host:
-    """Handed to a run in its config."""
+    """Connects the library to Sayso in a hosted run, which finds it in its config."""
 
     serde: SerializerProtocol
     store: BaseStore  # the durable one, even where the graph brings its own
@@ -41,17 +41,20 @@ def current_host() -> Host | None:
 
 
 def namespace(thread_id: str) -> tuple[str, str]:
-    """Hashed, because a store namespace may not hold a dot and a thread id may."""
+    """Return a thread's namespace in the store.
+
+    The id is hashed, because it may hold a dot and a namespace may not.
+    """
     return "sayso", hashlib.sha256(thread_id.encode()).hexdigest()[:32]
 
 
 def effect_prefix(scope: str) -> str:
-    """How the keys of the `once` records of one scope begin."""
+    """Say how the keys of the `once` records of one scope begin."""
     return f"once@{scope}:" if scope else EFFECT_PREFIX
 
 
 def effect_facts(record: dict[str, Any]) -> dict[str, Any]:
-    """What a `once` record adds to its case: the effect's name, its result, and how it came."""
+    """Return what a `once` record adds to its case: a name, a result, and how it came."""
     return {
         "name": record["name"],
         "result": json.loads(record.get("result", "null")),

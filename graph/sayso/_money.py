@@ -6,6 +6,6 @@ _FOUR = "CLF UYW"
 
 
 def decimals(currency: str) -> int:
-    """The digits after the point in a sum of this currency. Most have two."""
+    """Return the digits after the point in a sum of this currency. Most have two."""
     unusual = {0: _NONE, 3: _THREE, 4: _FOUR}
     return next((count for count, codes in unusual.items() if currency in codes.split()), 2)

@@ -74,7 +74,7 @@ def once(name: str, fn: Callable[[str], T], *, repeatable: bool = False) -> T | 
 async def aonce(
     name: str, fn: Callable[[str], Awaitable[T]], *, repeatable: bool = False
 ) -> T | None:
-    """`once`, for async nodes."""
+    """Do what `once` does, in an async node."""
     store, thread_id = _store_and_thread()
     scope = _scope(None if current_host() else await store.aget(namespace(thread_id), SCOPE_KEY))
     with _effect(name, scope) as effect:
@@ -116,18 +116,27 @@ def _store_and_thread() -> tuple[BaseStore, str]:
 
 
 def _scope(stored: Item | None) -> str:
-    """Sayso tells its own runs which case they belong to. Other runs find that in the store."""
+    """Return the scope in which effects are recorded.
+
+    Sayso tells its own runs which case they belong to. Other runs find that in the store.
+    """
     if host := current_host():
         return host.scope
     return str(stored.value["scope"]) if stored else ""
 
 
 def _unclaimed() -> None:
-    """Only a resume in an application has a claim to lose. Sayso's own store checks its lease."""
+    """Do nothing, as the check for a run that has no claim.
+
+    Only a resume in an application has a claim to lose. Sayso's own store checks its lease.
+    """
 
 
 def _user() -> dict[str, Any]:
-    """Who is calling `once`: the node, its task and its tool call, and where the task stands."""
+    """Describe who is calling `once`.
+
+    That is the node, its task and its tool call, and where the task stands.
+    """
     metadata = get_config()["metadata"]
     place = metadata["langgraph_checkpoint_ns"]  # "node:task id" for each graph on the way down
     tasks = [part.partition(":") for part in place.split("|") if not part.isdigit()]
@@ -245,6 +254,6 @@ class _Effect:
         self.record.update(result=shown, typed=[kind, base64.b64encode(data).decode()])
 
     def result(self) -> Any:
-        """Always read back from the record, so that a first run and a re-run see the same."""
+        """Read the result back from the record, so that a first run and a re-run see the same."""
         kind, data = self.record["typed"]
         return self._serde.loads_typed((kind, base64.b64decode(data)))

@@ -20,7 +20,10 @@ _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
 def plain(value: Any, _parents: tuple[int, ...] = ()) -> Any:
-    """Equal values give equal results in every process, so results can be compared."""
+    """Turn any value into JSON data.
+
+    Equal values give equal results in every process, so results can be compared.
+    """
     match value:
         case None | bool():
             return value
@@ -62,7 +65,7 @@ def fingerprint(value: Any) -> str:
 
 
 def _number(value: Decimal) -> int | float | str:
-    """A JSON number where that is exact, and text where it would lose digits."""
+    """Return a JSON number where that is exact, and text where it would lose digits."""
     if value.is_finite() and abs(value.adjusted()) < 100:
         if value == value.to_integral_value():
             return int(value)

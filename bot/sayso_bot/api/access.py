@@ -23,7 +23,10 @@ def desk_of(request: Request) -> Desk:
 
 
 def grant_of(request: Request) -> Grant:
-    """An approver's key has an unlimited grant, because policy is what limits a person."""
+    """Return what the request's key allows.
+
+    An approver's key has an unlimited grant, because policy is what limits a person.
+    """
     grant: Grant = request.state.grant
     return grant
 
@@ -38,14 +41,17 @@ def require(request: Request, verb: Verb) -> None:
 
 
 def graph_for(request: Request, typed: str, verb: Verb) -> str:
-    """The graph that a request names, if its key may do this. Other keys' graphs go unmentioned."""
+    """Return the graph that a request names, if its key may do this.
+
+    Other keys' graphs go unmentioned.
+    """
     require(request, verb)
     covered = [name for name in desk_of(request).startable if grant_of(request).covers(name)]
     return starting.graph_named(covered, typed)
 
 
 async def scope_for(request: Request) -> Scope:
-    """The cases that this key may list."""
+    """Return the cases that this key may list."""
     require(request, "read")
     desk, grant = desk_of(request), grant_of(request)
     scope = reading.scope_of(desk, await desk.identify(request.state.caller))
@@ -53,7 +59,7 @@ async def scope_for(request: Request) -> Scope:
 
 
 async def has_a_say(request: Request) -> bool:
-    """Whether any graph's config could give this key's person something to decide."""
+    """Say whether any graph's config could give this key's person something to decide."""
     desk = desk_of(request)
     names = (await desk.identify(request.state.caller)).names
     lists = ([*each.everyone, *each.may_name, *each.may_cover] for each in desk.sections.values())
@@ -94,7 +100,7 @@ async def case_for(request: Request, typed: str, verb: Verb) -> AsyncIterator[st
 
 
 async def shown(request: Request, case: Case, state: Any) -> public.CaseReply:
-    """A case in a reply, as far as the key may read it."""
+    """Return a case in a reply, as far as the key may read it."""
     policy = desk_of(request).policy(case)
     if "read" not in grant_of(request).may:
         return public.outline_json(case, policy)

@@ -69,13 +69,16 @@ class ThreadReport(Report, CaseOptions):
 
 
 class HoldRequest(Wait, CaseOptions):
-    """With the `id` of a hold that was granted, this renews it."""
+    """Asks for a hold on a thread. With the `id` of one that was granted, it renews that."""
 
     id: Annotated[str | None, Field(pattern=_TOKEN)] = None
 
 
 class ClaimRequest(Wait):
-    """With `rechecks`, a claim may ask for a look at a thread whose question is reminded of."""
+    """Asks for a claim.
+
+    With `rechecks`, a claim may ask for a look at a thread whose question is reminded of.
+    """
 
     rechecks: bool = False
 
@@ -93,7 +96,10 @@ class Renewed(TypedDict):
 
 
 class HoldReply(ThreadReply, Renewed):
-    """`unreported` holds the options of an earlier turn that died. Report its pause first."""
+    """The hold that was granted.
+
+    `unreported` holds the options of an earlier turn that died. Report its pause first.
+    """
 
     id: str
     unreported: thread_holds.Options | None
@@ -210,7 +216,10 @@ def _section(request: Request, graph: str, thread_id: str = "") -> str:
 
 
 def _sections(request: Request) -> list[str]:
-    """The graphs whose claims this key may work on. Any other claim does not exist for it."""
+    """Return the graphs whose claims this key may work on.
+
+    Any other claim does not exist for it.
+    """
     access.require(request, "resume")
     return [name for name in desk_of(request).sections if access.grant_of(request).covers(name)]
 

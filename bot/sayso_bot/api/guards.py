@@ -31,7 +31,10 @@ class TooLarge(Refusal):
 
 
 class GuardedRoute(APIRoute):
-    """FastAPI reads a body before it runs any dependency, so this comes before FastAPI."""
+    """Checks a request's key and body first.
+
+    FastAPI reads a body before it runs any dependency, so a dependency would come too late.
+    """
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handler = super().get_route_handler()
@@ -43,7 +46,7 @@ class GuardedRoute(APIRoute):
             unread = [_checked_json(await read_body(request))]
 
             async def receive() -> Message:
-                """The checked body, and after it the news that the client has hung up."""
+                """Return the checked body, and after it the news that the client has hung up."""
                 if unread:
                     return {"type": "http.request", "body": unread.pop()}
                 return await request.receive()
@@ -56,7 +59,10 @@ class GuardedRoute(APIRoute):
 
 
 def guarded_router(prefix: str) -> APIRouter:
-    """A router whose routes all need a key. The scheme is here for the OpenAPI document only."""
+    """Return a router whose routes all need a key.
+
+    The scheme is here for the OpenAPI document only.
+    """
     scheme = Security(APIKeyHeader(name="X-API-Key", auto_error=False))
     return APIRouter(
         prefix=prefix, route_class=GuardedRoute, dependencies=[scheme], responses=ERRORS
@@ -76,7 +82,7 @@ async def read_body(request: Request) -> bytes:
 
 
 def _holder(request: Request, keys: Keys) -> tuple[Caller, Grant]:
-    """Whose key this is, and what it allows. The route names a service, and so the record does."""
+    """Say whose key this is, and what it allows. The route, and so the record, names a service."""
     route = "cli" if request.headers.get("user-agent", "").startswith("sayso-cli") else "api"
     given = hashlib.sha256(request.headers.get("x-api-key", "").strip().encode("latin-1")).digest()
     owners = {key: (Caller(person, route), Grant()) for key, person in keys.approvers.items()}

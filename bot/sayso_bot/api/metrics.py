@@ -25,7 +25,9 @@ _GAUGES = {
 
 
 class Metrics:
-    """Most figures are the database's, so every replica reports the same.
+    """Gathers the figures for /metrics.
+
+    Most figures are the database's, so every replica reports the same.
 
     The ack time, the runs and the searches of Agent Servers are this replica's own.
     """

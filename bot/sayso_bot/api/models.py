@@ -72,7 +72,10 @@ class Health(TypedDict):
 
 
 class Error(TypedDict):
-    """`error` is a code for programs. `message` gives the cause, and what to do."""
+    """The body of every refusal.
+
+    `error` is a code for programs. `message` gives the cause, and what to do.
+    """
 
     error: str
     message: str

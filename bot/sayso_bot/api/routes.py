@@ -47,7 +47,7 @@ async def list_cases(
     cursor: Annotated[int | None, Query(ge=0, lt=2**63)] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> JSONResponse:
-    """Newest first. Pass an answer's `next` as `cursor` for the following page."""
+    """List cases, newest first. Pass an answer's `next` as `cursor` for the following page."""
     desk, scope = desk_of(request), await access.scope_for(request)
     if unknown := set(request.query_params) - set(_LIST_TAKES):
         takes = ", ".join(_LIST_TAKES)
@@ -68,7 +68,7 @@ async def list_cases(
 async def get_case(
     request: Request, id: str, wait: Annotated[float, Query(ge=0, le=MAX_WAIT)] = 0
 ) -> JSONResponse:
-    """With `wait`, answer as soon as the case has ended or failed, or after that many seconds."""
+    """Return a case. With `wait`, wait up to that many seconds for it to end or fail."""
     async with case_for(request, id, "read") as case_id:
         case, state = await _until(
             request, case_id, wait, lambda c: c.ended or c.status == "failed"
@@ -78,7 +78,7 @@ async def get_case(
 
 @router.get("/{id}/events", response_model=models.Timeline)
 async def get_events(request: Request, id: str) -> JSONResponse:
-    """The case's timeline."""
+    """Return the case's timeline."""
     async with case_for(request, id, "read") as case_id:
         case, _ = await _until(request, case_id, 0, bool)
     events = await reading.timeline(desk_of(request), case, _MOST_EVENTS)

@@ -65,7 +65,7 @@ def resume_value(config: GraphConfig, questions: Sequence[Question], paused: Pau
 
 
 def writes_state(config: GraphConfig, question: Question) -> bool:
-    """Whether the answer to a breakpoint changes the state before the graph goes on."""
+    """Say whether the answer to a breakpoint changes the state before the graph goes on."""
     settings = _settings(config, question.node, question.pause, question.prompt)
     is_rejected = question.decision and question.decision.action == "reject"
     return bool(settings.on_reject if is_rejected else settings.on_approve or question.edits)
@@ -128,7 +128,7 @@ def _read(
 
 
 def _settings(config: GraphConfig, node: str, pause: Pause, prompt: Prompt) -> NodeConfig:
-    """The present settings of a question that has been asked."""
+    """Return the present settings of a question that has been asked."""
     if pause.gated:
         places = [place.partition(":") for place in pause.gated]
         before, after = ([n for side, _, n in places if side == s] for s in ("before", "after"))
@@ -163,7 +163,7 @@ def _heed_source(
 
 
 def _would_fail_on_its_format(prompt: Prompt, paused: Paused) -> bool:
-    """Whether the node's source shows that it cannot take its own format's answer.
+    """Say whether the node's source shows that it cannot take its own format's answer.
 
     An example is a node that raises a lone Agent Inbox request and expects a dict, not a list.
     """
@@ -199,7 +199,7 @@ def _ignores_a_no(readings: Sequence[Reading], settings: NodeConfig) -> bool:
 
 
 def _is_unsafe(question: Question, raised: Raised, config: GraphConfig, paused: Paused) -> bool:
-    """Whether the answer would now be misread, as after a deploy that changed the node's code."""
+    """Say whether the answer would now be misread, as after a deploy that changed the node."""
     action, settings = question.decision and question.decision.action, raised.settings
     if question.pause.gated:
         [now] = dialects.read(raised)
@@ -212,7 +212,7 @@ def _is_unsafe(question: Question, raised: Raised, config: GraphConfig, paused: 
 
 
 def _narrow_edit(prompt: Prompt, table: NodeConfig | None) -> None:
-    """A tool's `editable` limits the Edit that its format offers."""
+    """Limit the Edit that a tool's format offers to the fields in its `editable`."""
     if prompt.edit_form and table and table.editable:
         fields = prompt.edit_form["properties"].items()
         prompt.edit_form["properties"] = {k: v for k, v in fields if k in table.editable}

@@ -21,7 +21,10 @@ async def decide(desk: Desk, case_id: str, caller: Caller, ballot: Ballot) -> Ca
 
 
 async def question_for(desk: Desk, case_id: str, caller: Caller, ballot: Ballot) -> Question:
-    """Before a modal opens, so that nobody fills one in for nothing. `decide` checks again."""
+    """Return the question that a form is about to open for, if this person may answer it.
+
+    That spares them filling it in for nothing. `decide` checks again.
+    """
     async with desk.act(case_id, caller, ballot.action, fresh=False) as (case, policy, actor):
         return voting.check(case, policy, actor, ballot)
 
@@ -71,7 +74,10 @@ async def cancel(desk: Desk, case_id: str, caller: Caller, epoch: int | None) ->
 
 
 async def restart(desk: Desk, case_id: str, caller: Caller, epoch: int | None, data: Any) -> Case:
-    """Without new input, the new epoch gets the input of the last."""
+    """Have a case begin again in a new epoch.
+
+    Without new input, the new epoch gets the input of the last.
+    """
     async with desk.pool.connection() as conn:
         before = await cases.load(conn, case_id)
     if before is None:
@@ -90,7 +96,10 @@ async def restart(desk: Desk, case_id: str, caller: Caller, epoch: int | None, d
 
 
 async def snooze(desk: Desk, person: str) -> datetime:
-    """Always from now, so that snoozes do not add up."""
+    """Pause a person's reminders, and return until when.
+
+    A snooze counts from now, so that several do not add up.
+    """
     until = desk.clock.now() + reminders.SNOOZE
     async with desk.pool.connection() as conn:
         await nudges.snooze(conn, person, until)

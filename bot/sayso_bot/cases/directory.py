@@ -29,19 +29,19 @@ class Profile:
 
 class Directory(Protocol):
     async def identify(self, caller: Caller, groups: Collection[str], *, fresh: bool) -> Actor:
-        """The caller, with those of `groups` that they are in. `fresh` avoids the cache."""
+        """Return the caller, with those of `groups` that they are in. `fresh` avoids the cache."""
 
     async def members(self, groups: Collection[str]) -> Members:
-        """Who is in each group. A group that could not be looked up is left out."""
+        """Say who is in each group. A group that could not be looked up is left out."""
 
     async def in_channel(self, channel: str) -> frozenset[str] | None:
-        """Who is in a channel, or None if the app may not know. May raise SlackUnavailable."""
+        """Say who is in a channel, or None if the app may not know. May raise SlackUnavailable."""
 
     async def profile(self, person: str) -> Profile | None:
-        """Who someone is, or None if Slack does not say within a moment."""
+        """Say who someone is, or None if Slack does not say within a moment."""
 
     async def id_of(self, name: str) -> str:
-        """The id of an e-mail address, `@group` or `#channel`.
+        """Return the id of an e-mail address, `@group` or `#channel`.
 
         Raises UnknownName or SlackUnavailable.
         """

@@ -45,7 +45,10 @@ class Discovery:
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """Raises `SetupError` for a key that is missing. A server that is down is waited for."""
+        """Watch the servers for as long as the block lasts.
+
+        A missing key raises `SetupError`. A server that is down is waited for.
+        """
         for name in self._servers.keys() & set(self._desk.startable):
             await self._engine(name)
         tasks = [asyncio.create_task(self._watch(name)) for name in self._servers]
@@ -225,7 +228,11 @@ async def _open(desk: Desk, history: threads.History, sight: Sight) -> bool:
 
 
 async def _requester(desk: Desk, section: str, sight: Sight) -> str | None:
-    """Raises `SlackUnavailable`. The case then waits, since its requester could else approve it."""
+    """Find who requested a thread's run, where config says.
+
+    It raises `SlackUnavailable` if Slack is away. The case then waits, since its requester could
+    otherwise approve it.
+    """
     server = desk.sections[section].server
     if server is None or server.requester_from is None:
         return None

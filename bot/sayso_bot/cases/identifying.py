@@ -10,7 +10,7 @@ _MOST_KEPT = 10_000
 
 
 class Identified:
-    """Whose names this process has lately put on record."""
+    """Remembers whose names this process has lately put on record."""
 
     def __init__(self) -> None:
         self._since: dict[str, datetime] = {}

@@ -110,14 +110,17 @@ def _effect_in_state(result: Result, config: GraphConfig) -> list[Effect]:
 
 
 def _summary(result: Result, case: Case, redact: Redactor) -> str | None:
-    """The graph's own words for what happened. On a shared thread they may be an earlier turn's."""
+    """Return the graph's own words for what happened.
+
+    On a shared thread they may be an earlier turn's.
+    """
     said = result.state.get(SUMMARY_KEY) if isinstance(result.state, dict) else None
     is_own = case.turn == 1 and not (case.joined or case.adopted)
     return _cut(redact(said)) if is_own and isinstance(said, str) and said.strip() else None
 
 
 def _masked_result(effect: Effect, redact: Redactor) -> Effect:
-    """A tool may return a whole document, or quote a password in its error."""
+    """Mask and cut a tool's result, which may be a whole document, or an error with a password."""
     result = redact.field(effect.name, effect.result)
     text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
     safe = _cut(without_credentials(text))

@@ -165,7 +165,7 @@ def case_json(case: Case, policy: Policy, state: Any) -> CaseReply:
 
 
 def outline_json(case: Case, policy: Policy) -> CaseReply:
-    """Which case this is and its status, and nothing that it holds: for a key that may not read."""
+    """Give only a case's identity and status, for a key that may not read what it holds."""
     named = {"id", "graph", "section", "thread_id", "created_at", "request", "status", "epoch"}
     return case_json(Case(**case.model_dump(include=named)), policy, None)
 

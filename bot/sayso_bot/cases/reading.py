@@ -32,7 +32,7 @@ class Item:
 
     @property
     def number(self) -> int:
-        """Of the card that shows it."""
+        """Return the number of the card that shows this item."""
         return self.question.number if self.question else self.case.focus
 
     @property
@@ -79,7 +79,7 @@ async def get(desk: Desk, case_id: str, actor: Actor) -> tuple[Case, Any]:
 
 
 async def locate(desk: Desk, typed: str) -> listings.Located | None:
-    """Which case an id means, and whose policy it has. It does not check who asks."""
+    """Say which case an id means, and whose policy it has. It does not check who asks."""
     async with desk.pool.connection() as conn:
         return await listings.locate(conn, typed)
 
@@ -127,7 +127,10 @@ async def timeline(desk: Desk, case: Case, most: int) -> list[Entry]:
 
 
 async def find(desk: Desk, spellings: list[str], actor: Actor, channel: str | None) -> Case:
-    """By an id as someone typed it. `spellings` holds its readings, the most literal first."""
+    """Find a case by an id as someone typed it.
+
+    `spellings` holds its readings, the most literal first.
+    """
     scope = scope_of(desk, actor, channel)
     async with desk.pool.connection() as conn:
         for text in spellings:
@@ -201,7 +204,7 @@ async def recently_decided(desk: Desk, scope: Scope, limit: int) -> list[tuple[C
 async def still_waiting(
     desk: Desk, named: list[tuple[str, int]], reader: str | None = None
 ) -> list[Item]:
-    """Those of these questions and troubles that nobody has dealt with since."""
+    """Return those of these questions and troubles that nobody has dealt with since."""
     items: list[Item] = []
     async with desk.pool.connection() as conn:
         for case_id, number in named:

@@ -42,7 +42,10 @@ class Retention:
             await erasing.queue_wiping(conn, self._desk.queue)
 
     def _periods(self) -> Iterator[tuple[str, Depth, timedelta]]:
-        """Values come first, since erasing them takes the state along."""
+        """Yield how long each graph keeps its values and its state.
+
+        Values come first, since erasing them takes the state along.
+        """
         for name, section in self._desk.sections.items():
             if section.keep.values:
                 yield name, "values", section.keep.values

@@ -110,7 +110,7 @@ def check_input(engine: Engine, data: Any, context: Any) -> None:
 
 
 def graph_named(names: Collection[str], text: str) -> str:
-    """The one of these graphs that `text` means, in any letter case."""
+    """Return the one of these graphs that `text` means, in any letter case."""
     alike = [name for name in names if ids.folded(name) == ids.folded(text.strip())]
     if text in alike or len(alike) == 1:
         return text if text in alike else alike[0]

@@ -31,13 +31,13 @@ class History:
 
     @property
     def unfinished(self) -> Case | None:
-        """The case that owns the thread now. One that was restarted has moved to another."""
+        """Return the case that owns the thread now. One that was restarted has moved to another."""
         last = self.last
         return last if last and not last.ended and last.thread_id == self.thread_id else None
 
     @property
     def next_id(self) -> str:
-        """The id of the next case: the thread's own, then <thread>.2 and so on.
+        """Return the id of the next case: the thread's own, then <thread>.2 and so on.
 
         A thread id that cannot be a case id, such as "user:7", is replaced by its fingerprint.
         """
@@ -49,7 +49,7 @@ class History:
 
     @property
     def next_id_apart(self) -> str:
-        """An id for the next case that no other thread leads to, for when `next_id` is taken."""
+        """Return an id that no other thread leads to, for when `next_id` is taken."""
         digest = fingerprint([self.home, self.thread_id])[:12]
         return f"T-{digest}.{self.count + 1}"
 

@@ -89,7 +89,10 @@ def _results(messages: Sequence[Any], tool: str, call_id: str | None) -> list[di
 
 
 def _content(message: dict[str, Any], *, edited: bool) -> Any:
-    """What the tool returned. JSON is read, so that its fields can be labelled and redacted."""
+    """Return what the tool returned.
+
+    JSON is read, so that its fields can be labelled and redacted.
+    """
     content = message.get("content")
     text = "\n".join(map(_text, content)) if isinstance(content, list) else content
     if not isinstance(text, str):
@@ -103,7 +106,10 @@ def _content(message: dict[str, Any], *, edited: bool) -> Any:
 
 
 def _text(block: Any) -> str:
-    """A block of a message's content. One that is not text, such as an image, is only named."""
+    """Return a block of a message's content.
+
+    One that is not text, such as an image, is only named.
+    """
     match block:
         case {"type": "text", "text": str(text)}:
             return text

@@ -29,7 +29,10 @@ _COLOURS = {"ok": "green", "warning": "yellow", "fault": "bold red"}
 
 
 def run(path: Path, sandbox: bool, as_json: bool, live_in: str | None = None) -> None:
-    """`live_in` is the channel in which to try sample messages."""
+    """Run the doctor's checks, and report what they find.
+
+    `live_in` is the channel in which to try sample messages.
+    """
 
     async def gather(tell: Callable[[str], None]) -> list[Finding]:
         return [finding async for finding in _findings(path, sandbox, live_in, tell)]

@@ -74,7 +74,10 @@ class Api:
 def connected(
     url: str | None, key: str | None, person: str | None, as_json: bool, *, deciding: bool = False
 ) -> Iterator[Api]:
-    """With `as_json`, a failure inside is printed in the API's form too."""
+    """Yield a client of the server's API.
+
+    With `as_json`, a failure inside is printed in the API's form too.
+    """
     try:
         try:
             settings.load_env_file(Path())

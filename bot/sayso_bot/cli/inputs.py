@@ -11,7 +11,10 @@ from sayso_bot.textfiles import read_text
 
 
 def json_from(source: str | None, name: str) -> Any:
-    """`source` is a JSON object or list, a file's path, or "-"."""
+    """Read the JSON that an option gives.
+
+    `source` is a JSON object or list, a file's path, or "-".
+    """
     if source is None:
         return None
     try:
@@ -32,7 +35,7 @@ def json_from(source: str | None, name: str) -> Any:
 
 
 def assignments(pairs: list[str], question: Any) -> dict[str, Any]:
-    """From --set name=value. A value is read as JSON, unless its field holds text."""
+    """Read the values of `--set name=value`. Each is read as JSON, unless its field holds text."""
     current = {**question["requested"], **question["edits"]}
     form = (question["form"] or {}).get("properties", {})
     values = {}

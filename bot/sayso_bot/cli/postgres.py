@@ -18,7 +18,10 @@ from sayso_bot.store.diagnosis import has_database
 
 @contextlib.contextmanager
 def project_database(folder: Path, *, sandbox: bool = False) -> Iterator[str]:
-    """DATABASE_URL, or the project's private cluster, where sandbox cases are kept apart."""
+    """Yield DATABASE_URL, or else the project's private cluster.
+
+    There, sandbox cases are kept apart.
+    """
     if url := settings.database_url():
         yield url
         return
@@ -28,7 +31,10 @@ def project_database(folder: Path, *, sandbox: bool = False) -> Iterator[str]:
 
 @contextlib.contextmanager
 def existing_database(folder: Path, *, sandbox: bool) -> Iterator[str | None]:
-    """`project_database` for commands that only look: None where it would have to make one."""
+    """Yield what `project_database` would, or None if it would have to make one.
+
+    This is for commands that only look.
+    """
     url = settings.database_url()
     if url or not kept_cluster_exists(folder):
         yield url

@@ -119,7 +119,7 @@ def demo(port: int | None, browser: bool) -> None:
 
 
 def _with_key(keys: settings.Keys) -> settings.Keys:
-    """The page starts cases through the API."""
+    """Make up an API key if there is none, since the page starts cases through the API."""
     return replace(keys, application=keys.application or secrets.token_urlsafe())
 
 

@@ -80,7 +80,7 @@ def verify(config: Path, sandbox: bool, head: str | None, as_json: bool) -> None
 
 
 def _moment(text: str | None, option: str, *, days: int) -> datetime | None:
-    """A bare day means its start, plus `days`."""
+    """Read a time that an option gives. A bare day means its start, plus `days`."""
     if text is None:
         return None
     with contextlib.suppress(ValueError, OverflowError):

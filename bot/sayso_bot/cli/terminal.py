@@ -32,12 +32,12 @@ class Failure(Exception):
 
 
 def text(value: object, style: str = "") -> Text:
-    """No markup is read, and escape sequences are spelt out."""
+    """Make a value safe to print. No markup is read, and escape sequences are spelt out."""
     return Text(visible(str(value)), style, overflow="fold")
 
 
 def say(message: str) -> None:
-    """Beside the result, on stderr."""
+    """Print a message on stderr, so that it stays apart from the result."""
     print(visible(message), file=sys.stderr, flush=True)
 
 
@@ -57,7 +57,7 @@ def show_json(data: Any) -> None:
 
 @contextlib.contextmanager
 def progress(message: str) -> Iterator[Callable[[str], None]]:
-    """A spinner, if stderr is a terminal. Yields the way to change its words."""
+    """Show a spinner if stderr is a terminal, and yield a function that changes its words."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return

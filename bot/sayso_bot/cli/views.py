@@ -72,7 +72,7 @@ def summary(case: Any) -> RenderableType:
 
 
 def question_view(question: Any) -> RenderableType:
-    """Whole: nothing that a vote is for is cut."""
+    """Lay a question out whole, so that nothing which a vote is for is cut."""
     is_open, decision = question["status"] == "open", question["decision"] or {}
     heading = text(f"Version {question['version']}, {question['status']}: ", "bold")
     after = question["approved"]

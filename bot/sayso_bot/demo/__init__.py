@@ -101,7 +101,7 @@ _CASES = [
 
 
 def config() -> Config:
-    """The agent needs the `langchain` extra."""
+    """Make the demo's config. The agent is left out without the `langchain` extra."""
     sections = {n: s for n, s in _SECTIONS.items() if n != "agent" or find_spec("langchain")}
     return parse_config({"graphs": sections}, Path(__file__).parents[2])
 

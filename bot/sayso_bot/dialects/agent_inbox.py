@@ -36,7 +36,7 @@ def read(raised: Raised) -> list[Prompt] | None:
 
 
 def answer(raised: Raised, questions: Sequence[Question]) -> Any:
-    """A list even for a lone request, as Agent Inbox itself answers."""
+    """Return a list even for a lone request, as Agent Inbox itself does."""
     pairs = zip(_requests(raised), questions, strict=True)
     return [_response(request["action_request"], question) for request, question in pairs]
 

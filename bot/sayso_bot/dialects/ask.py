@@ -1,4 +1,4 @@
-"""`sayso.ask`."""
+"""Reads and answers the questions that `sayso.ask` raises."""
 
 from collections.abc import Sequence
 from typing import Any

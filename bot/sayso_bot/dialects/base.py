@@ -1,4 +1,4 @@
-"""What a dialect is."""
+"""A dialect reads one format of payload, and makes its answer. This is what they share."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class Raised:
 
     @property
     def data(self) -> Any:
-        """The payload as it is, unless it is an object, such as a pydantic model."""
+        """Return the payload as it is, unless it is an object, such as a pydantic model."""
         return self.value if isinstance(self.value, dict | list | tuple) else plain(self.value)
 
 
@@ -38,10 +38,13 @@ class Dialect(Protocol):
     """A module with these two functions."""
 
     def read(self, raised: Raised) -> list[Prompt] | None:
-        """The questions in a payload, or None if the payload is not in this dialect."""
+        """Return the questions in a payload, or None if the payload is not in this dialect."""
 
     def answer(self, raised: Raised, questions: Sequence[Question]) -> Any:
-        """The resume value, once all those questions are decided. They come in the same order."""
+        """Return the resume value, once all those questions are decided.
+
+        They come in the same order.
+        """
 
 
 def decision_on(question: Question) -> Decision:
@@ -50,7 +53,7 @@ def decision_on(question: Question) -> Decision:
 
 
 def titled(raised: Raised) -> tuple[str, Values]:
-    """A title from the payload's usual keys, and its fields."""
+    """Return a title from the payload's usual keys, and its fields."""
     value = plain(raised.value)
     if isinstance(value, dict):
         value.pop("__interrupt__", None)  # LangGraph adds it to a dict state that is the payload
@@ -66,6 +69,6 @@ def form_like(arguments: Values) -> Schema:
 
 
 def edited(arguments: Values, question: Question) -> Values:
-    """The original arguments, secrets included, with the edits in their types."""
+    """Return the original arguments, secrets included, with the edits in their types."""
     changes = {name: value_like(arguments.get(name), new) for name, new in question.edits.items()}
     return {**arguments, **changes}

@@ -38,7 +38,7 @@ def read(raised: Raised) -> list[Prompt] | None:
 
 
 def answer(raised: Raised, questions: Sequence[Question]) -> Any:
-    """A breakpoint takes no resume value. It takes the edits, and a verdict, for the state."""
+    """Return the edits and the verdict for the state, since a breakpoint takes no resume value."""
     question, settings = questions[0], raised.settings
     decision = decision_on(question)
     edits = {} if decision.action == "reject" else question.edits

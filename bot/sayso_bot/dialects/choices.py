@@ -19,7 +19,7 @@ def menu(raised: Raised) -> Schema:
 
 
 def chosen(raised: Raised, question: Question) -> Any:
-    """The items themselves, found by their place: the menu's labels may have been masked."""
+    """Return the items themselves, found by their place: the menu's labels may have been masked."""
     [field] = forms.inputs(question.prompt.reply_form or {})
     items, reply = _items(raised), decision_on(question).reply[CHOICE]
 

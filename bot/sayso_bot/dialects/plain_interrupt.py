@@ -82,7 +82,10 @@ def _configured(prompt: Prompt, raised: Raised) -> Prompt:
 
 
 def _values(raised: Raised, prompt: Prompt) -> Values:
-    """What `$values` stands for before any edit: the payload's fields, or a call's arguments."""
+    """Return what `$values` stands for before any edit.
+
+    That is the payload's fields, or a call's arguments.
+    """
     data = raised.data
     if prompt.tool is None:
         return dict(data) if isinstance(data, dict) else {} if data is None else {"value": data}

@@ -1,4 +1,4 @@
-"""`interrupt(value, response_schema=...)`."""
+"""Reads and answers `interrupt(value, response_schema=...)`."""
 
 from collections.abc import Sequence
 from typing import Any

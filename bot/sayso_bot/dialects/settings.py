@@ -41,7 +41,7 @@ def at_breakpoint(config: GraphConfig, before: list[str], after: list[str]) -> N
 
 
 def meaning(settings: NodeConfig) -> dict[str, Any]:
-    """The keys that decide what a button means, without those that only spell out a default.
+    """Return the keys that decide what a button means, without those that only spell out a default.
 
     This goes into fingerprints that are stored, so its result for a given config must not change.
     """

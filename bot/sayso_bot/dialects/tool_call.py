@@ -22,14 +22,17 @@ def answer(raised: Raised, questions: Sequence[Question]) -> Any:
 
 
 def _allowed(schema: Schema) -> list[str]:
-    """They are named only in the response schema, which is no union when there is just one."""
+    """List the decisions that a call allows.
+
+    They are named only in the response schema, which is no union when there is just one.
+    """
     if "discriminator" in schema:
         return list(schema["discriminator"]["mapping"])
     return [forms.resolve(schema, schema)["properties"]["type"]["const"]]
 
 
 def _arguments(schema: Schema) -> Schema | None:
-    """The tool's own schema."""
+    """Return the tool's own schema."""
     action = schema.get("$defs", {}).get("EditedAction", {})
     arguments = forms.resolve(schema, action.get("properties", {}).get("args"))
     if not arguments.get("properties"):

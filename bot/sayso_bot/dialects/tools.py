@@ -32,7 +32,7 @@ def tool_prompt(call: Values, allowed: Sequence[str], form: Schema | None = None
 
 
 def tool_form(arguments: Values, tool: Any, sent_schema: Any) -> Schema:
-    """A form from the tool's own schema, where the tool or the payload gives one.
+    """Return a form from the tool's own schema, where the tool or the payload gives one.
 
     The call alone does not show which arguments were left out, which are required, or whether
     a 50 may become 50.5.

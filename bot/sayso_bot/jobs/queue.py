@@ -22,7 +22,10 @@ _INSTALLED = "procrastinate-3.10-as-shipped"
 
 
 def stored_name(queue: str) -> str:
-    """Procrastinate notifies by a queue's name, across all the schemas of a database."""
+    """Return a queue's name with Sayso's prefix.
+
+    Procrastinate notifies by a queue's name, across all the schemas of a database.
+    """
     return f"sayso.{queue}"
 
 

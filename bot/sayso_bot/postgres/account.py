@@ -17,7 +17,7 @@ def is_root() -> bool:
 
 
 def server_ids() -> tuple[int, int]:
-    """The user and group that the server runs as."""
+    """Return the user and group that the server runs as."""
     if not is_root():
         return os.geteuid(), os.getegid()
     try:
@@ -31,7 +31,7 @@ def server_ids() -> tuple[int, int]:
 
 
 def process_options() -> dict[str, Any]:
-    """The `subprocess` arguments that run a program as the server's account."""
+    """Return the `subprocess` arguments that run a program as the server's account."""
     env = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     options = {"env": env | {"LC_ALL": "C"}, "cwd": "/", "stdin": subprocess.DEVNULL}
     if not is_root():
@@ -52,7 +52,7 @@ def hand_over(folder: Path) -> None:
 
 
 def can_reach(folder: Path) -> bool:
-    """Whether the server could enter the folder, or the part of its path that exists so far."""
+    """Say whether the server could enter the folder, or the part of its path that exists so far."""
     if not is_root():
         return True
     existing = next(path for path in (folder, *folder.parents) if path.exists())

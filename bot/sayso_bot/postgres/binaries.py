@@ -23,7 +23,7 @@ _USUAL_PLACES = (
 
 
 def find(say: Callable[[str], None], major: int | None = None) -> Path:
-    """A folder of Postgres programs; of exactly that major version, if one is given."""
+    """Return a folder of Postgres programs; of exactly that major version, if one is given."""
     wanted = f"Postgres {major}" if major else f"Postgres {OLDEST_MAJOR} or later"
 
     def fits(folder: Path) -> bool:
@@ -53,7 +53,7 @@ def find(say: Callable[[str], None], major: int | None = None) -> Path:
 
 
 def major_of(folder: Path) -> int | None:
-    """None unless the folder holds a server that the server's account can run."""
+    """Return the major version of the server in a folder, or None if its account cannot run one."""
     try:
         if not all((folder / program).is_file() for program in _PROGRAMS):
             return None

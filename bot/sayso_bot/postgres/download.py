@@ -14,7 +14,7 @@ from .locks import locked
 
 
 def fetch(major: int, say: Callable[[str], None], other_fix: str) -> Path:
-    """The bin folder of that major version."""
+    """Download that major version unless it is cached, and return its bin folder."""
     cache = folders.downloads()
     prefix = cache / f"postgres-{major}"
     # Postgres has its prefix compiled in, so it cannot be built aside and renamed into place.

@@ -9,7 +9,7 @@ class PostgresUnavailable(Exception):
 
 
 def cause_in(output: str) -> str:
-    """The line of a program's output that best says why it failed."""
+    """Return the line of a program's output that best says why it failed."""
     lines = [" ".join(line.split()) for line in output.splitlines() if line.strip()]
     errors = [line for line in lines if any(m in line for m in ("FATAL:", "PANIC:", "error:"))]
     return (errors or lines or ["it gave no reason"])[-1].rstrip(".")
@@ -17,7 +17,7 @@ def cause_in(output: str) -> str:
 
 @contextmanager
 def explaining_os_errors(fix: str) -> Iterator[None]:
-    """A full disk or a read-only folder deserves a sentence, not a traceback."""
+    """Turn a full disk or a read-only folder into a sentence, in place of a traceback."""
     try:
         yield
     except OSError as error:

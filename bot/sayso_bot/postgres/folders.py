@@ -16,7 +16,7 @@ _FIT_FOR_A_SOCKET = re.compile(r"[\w./-]{1,88}", re.ASCII)
 
 
 def kept_home(project: Path) -> Path:
-    """The folder of a project's cluster, which need not exist yet."""
+    """Return the folder of a project's cluster, which need not exist yet."""
     project = project.resolve()
     label = re.sub(r"[^A-Za-z0-9]+", "-", project.name)[:16].strip("-") or "project"
     name = f"{label}-{_digest(project)}"
@@ -36,7 +36,10 @@ def temporary() -> Path:
 
 
 def socket_folder(home: Path) -> Path:
-    """The same for every process and every run, so that a cluster's URL never changes."""
+    """Return the folder for a cluster's socket.
+
+    It is the same for every process and every run, so that the cluster's URL never changes.
+    """
     inside = home / "socket"
     if _FIT_FOR_A_SOCKET.fullmatch(str(inside)):
         return inside

@@ -50,7 +50,7 @@ def _make_home(home: Path) -> None:
 
 
 def _binaries_for(data_dir: Path, say: Callable[[str], None]) -> Path:
-    """Data can only be read by the major version that wrote it."""
+    """Find the programs of the major version that wrote the data, since no other can read it."""
     if not data_dir.exists():
         return binaries.find(say)
     major = (data_dir / "PG_VERSION").read_text(errors="replace").strip()

@@ -9,7 +9,10 @@ from pathlib import Path
 
 @contextmanager
 def _opened(path: Path) -> Iterator[int]:
-    """A `.lock` file is created on demand; anything else must exist."""
+    """Open a path in order to lock it.
+
+    A `.lock` file is created on demand; anything else must exist.
+    """
     flags = os.O_RDWR | os.O_CREAT if path.suffix == ".lock" else os.O_RDONLY
     descriptor = os.open(path, flags, 0o600)
     try:
@@ -32,7 +35,10 @@ def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
 
 @contextmanager
 def locked_if_free(path: Path) -> Iterator[int | None]:
-    """The lock's descriptor, or None if it is held. A child that inherits it keeps the lock."""
+    """Yield the lock's descriptor, or None if it is held.
+
+    A child that inherits it keeps the lock.
+    """
     with _opened(path) as descriptor:
         free = True
         try:

@@ -20,7 +20,7 @@ _PREFIX = "sayso-throwaway-"
 def throwaway_cluster(
     say: Callable[[str], None] = lambda _: None, *, durable: bool = False
 ) -> Iterator[Cluster]:
-    """A new, running cluster that is removed on exit. It skips fsync unless `durable`."""
+    """Yield a new, running cluster that is removed on exit. It skips fsync unless `durable`."""
     with ExitStack() as stack:
         with explaining_os_errors("Point TMPDIR at a folder that you can write to"):
             bin_dir = binaries.find(say)

@@ -115,7 +115,7 @@ class AnswerSettings(Asking):
 
     @property
     def edits_payload(self) -> bool:
-        """Whether `editable` names fields of a payload, and not state keys at a breakpoint."""
+        """Say whether `editable` names fields of a payload, and not state keys at a breakpoint."""
         return self.answers is not None and self.answers.edit is not None
 
     @model_validator(mode="after")

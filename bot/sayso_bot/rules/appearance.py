@@ -19,7 +19,10 @@ WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])[0-9]*")  # of a field's name
 
 
 def words(name: str) -> list[str]:
-    """The words of a name in lower case, whichever way it joins them. There is always one."""
+    """Return the words of a name in lower case, whichever way it joins them.
+
+    There is always one.
+    """
     return [word.lower() for word in WORD.findall(name)] or [""]
 
 
@@ -76,7 +79,7 @@ class CardConfig(Table):
     diff: Annotated[tuple[_Name, ...], AfterValidator(_pair)] | None = None
 
     def under(self, closer: "CardConfig") -> "CardConfig":
-        """These settings, with those of a node or a tool laid over them."""
+        """Return these settings with those of a node or a tool laid over them."""
         return CardConfig.model_construct(
             title=closer.title or self.title,
             labels={**self.labels, **closer.labels},

@@ -10,7 +10,7 @@ class Call(NamedTuple):
 
 
 def pending_calls(messages: Any) -> list[Call]:
-    """Those of the model's last turn that have no result yet. `messages` is plain data."""
+    """Return those of the model's last turn that have no result yet. `messages` is plain data."""
     answered = []
     for message in reversed(messages) if isinstance(messages, list) else ():
         match message:

@@ -142,7 +142,7 @@ class Case(BaseModel):
 
     @property
     def need(self) -> Need | None:
-        """What Sayso has to run for this case, if anything."""
+        """Return what Sayso has to run for this case, if anything."""
         if self.stop:
             return "stop"
         if self.status != "running" or self.handed_over:
@@ -151,7 +151,7 @@ class Case(BaseModel):
 
     @property
     def unclaimed(self) -> bool:
-        """It waits for the application that runs its graph to fetch an answer."""
+        """Say whether the case waits for the application that runs its graph to fetch an answer."""
         return self.handed_over and not self.open_runs
 
     @property
@@ -172,7 +172,10 @@ class Case(BaseModel):
 
     @property
     def ready(self) -> list[list[Question]]:
-        """The questions of each pause that has all its decisions and awaits them, oldest first."""
+        """List the questions of each pause that has all its decisions and awaits them.
+
+        The oldest come first.
+        """
         pauses: dict[str, list[Question]] = {}
         for question in self.this_epoch:
             if question.live:
@@ -181,22 +184,22 @@ class Case(BaseModel):
 
     @property
     def in_trouble(self) -> bool:
-        """Failed, or running for so long that people have been told."""
+        """Say whether the case has failed, or has run for so long that people have been told."""
         return self.status == "failed" or bool(self.chase and self.chase.reminders)
 
     @property
     def focus(self) -> int:
-        """The number of the card that shows the case's own trouble."""
+        """Return the number of the card that shows the case's own trouble."""
         return self.failure.card if self.failure and self.status == "failed" else self.last_decided
 
     @property
     def last_decided(self) -> int:
-        """The number of the card that was decided last, or else of the case's own."""
+        """Return the number of the card that was decided last, or else of the case's own."""
         decided = [(q.decision.at, q.number) for q in self.this_epoch if q.decision]
         return max(decided)[1] if decided else OWN_CARD
 
     def question(self, number: int) -> Question | None:
-        """By any of its versions."""
+        """Find a question by any of its versions."""
         return next((q for q in self.questions if number in q.versions), None)
 
     def redactor(self, patterns: Sequence[str], *sources: Any) -> Redactor:

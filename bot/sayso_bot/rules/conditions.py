@@ -73,7 +73,7 @@ class Condition(BaseModel):
 
     @property
     def is_narrow(self) -> bool:
-        """Whether a large enough value does not make it match."""
+        """Say whether a large enough value does not make it match."""
         return bool(self._options) or self.under is not None
 
     def covers(self, tool: str | None) -> bool:
@@ -114,7 +114,10 @@ class Condition(BaseModel):
         return " and ".join(f"{word} {n:,f}" for word, n in bounds.items() if n is not None)
 
     def _holds(self, value: Any) -> bool | None:
-        """None means that the value cannot be judged."""
+        """Say whether the condition holds for a value.
+
+        None means that the value cannot be judged.
+        """
         if self._options:
             if value is None or isinstance(value, Mapping | list):
                 return None
@@ -134,7 +137,7 @@ def _at(values: Any, path: str) -> Any:
 
 
 def _same(value: Any, option: Any) -> bool:
-    """A model may write "eu" for "EU", or "5" for 5."""
+    """Compare two values leniently. A model may write "eu" for "EU", or "5" for 5."""
     if isinstance(option, str | bool):
         return str(value).strip().casefold() == str(option).strip().casefold()
     return _number(value) == _number(option)

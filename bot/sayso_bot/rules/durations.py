@@ -43,7 +43,7 @@ def in_seconds(length: timedelta) -> str:
 
 
 def spoken(length: timedelta) -> str:
-    """The largest unit and the next: "1 day 4 hours"."""
+    """Return the largest unit and the next: "1 day 4 hours"."""
     left = max(int(length.total_seconds()), 0)
     parts: list[tuple[int, str]] = []
     for seconds, (name, *_) in list(_UNITS.items())[1:]:

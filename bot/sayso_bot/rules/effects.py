@@ -41,7 +41,7 @@ def _add(case: Case, effect: Effect, now: datetime) -> None:
 
 
 def _releasing(case: Case) -> list[Question]:
-    """The answer that the graph took last, and earlier ones that have led to no effect so far."""
+    """Find the answer that the graph took last, and earlier ones that have had no effect yet."""
     taken = [q for q in case.this_epoch if q.applied and q.status == "decided"]
     last = [q for q in taken if q.pause.key in case.sent]
     spent = {number for effect in case.executed if effect.known for number in effect.questions}
@@ -53,13 +53,19 @@ def _releasing(case: Case) -> list[Question]:
 
 
 def _says_yes(question: Question) -> bool:
-    """A Reply may mean yes, except to a tool call, where it takes the place of the result."""
+    """Say whether a question's answer may have meant yes.
+
+    A Reply may mean yes, except to a tool call, where it takes the place of the result.
+    """
     action = question.decision and question.decision.action
     return action != "reject" and not (action == "reply" and question.prompt.tool)
 
 
 def _about_its_call(effect: Effect, questions: list[Question]) -> list[int]:
-    """If an effect ran in a tool call that was asked about, the other calls have no part in it."""
+    """Narrow the questions to those that an effect belongs to.
+
+    If an effect ran in a tool call that was asked about, the other calls have no part in it.
+    """
     ids = {q.number: q.prompt.call and q.prompt.call.id for q in questions}
     if effect.tool_call_id and effect.tool_call_id in ids.values():
         return [number for number, id in ids.items() if id in (None, effect.tool_call_id)]

@@ -44,13 +44,16 @@ def is_needed(
 
 
 def check_handler(case: Case, policy: Policy, actor: Actor) -> None:
-    """Retry and Cancel are for the application, and for those who have a say in the case."""
+    """Refuse an actor who may not retry or cancel this case.
+
+    Retry and Cancel are for the application, and for those who have a say in the case.
+    """
     if actor.id is not None:
         _check_say(case, case.question(case.focus), policy, actor)
 
 
 def check_voter(case: Case, policy: Policy, actor: Actor, version: int, action: Action) -> Question:
-    """The question that `version` names, if this person may answer it this way right now."""
+    """Return the question that `version` names, if this person may answer it this way right now."""
     if actor.id is None:
         raise NotAllowed("The application's key can never decide. Use an approver's key.")
     question = case.question(version)

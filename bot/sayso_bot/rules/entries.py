@@ -32,7 +32,7 @@ class Entry:
 
     @property
     def settings(self) -> Mapping[str, Any] | None:
-        """The keys that suit every call, or None if the source shows no such keys."""
+        """Return the keys that suit every call, or None if the source shows no such keys."""
         heeding = [r for r in self.readings if r.wants != "nothing"] or self.readings
         for candidate in heeding:
             if candidate.settings and all(_suits(r, candidate.settings) for r in heeding):
@@ -40,7 +40,10 @@ class Entry:
         return None
 
     def toml(self, *, has_table: bool = False) -> str:
-        """Text to append to sayso.toml. What needs a person's hand is written as comments."""
+        """Return text to append to sayso.toml.
+
+        What needs a person's hand is written as comments.
+        """
         lines = [line for reading in self.readings for line in _quoted(reading)]
         known = [f"{key} = {toml_value(value)}" for key, value in (self.settings or {}).items()]
         if known and not has_table:
@@ -56,7 +59,7 @@ class Entry:
         return "\n".join([*map(comment, [*lines, *(known or _TO_FILL_IN)]), ""])
 
     def toml_for_elsewhere(self) -> str:
-        """What to fill in for a graph that runs elsewhere, whose source Sayso does not have."""
+        """Say what to fill in for a graph that runs elsewhere, whose source Sayso lacks."""
         whole = f"graphs.{toml_key(self.graph)}"
         lines = (
             "This graph runs elsewhere, so Sayso cannot read what its interrupt() takes.",
@@ -91,7 +94,7 @@ def toml_value(value: Any) -> str:
 
 
 def comment(text: str) -> str:
-    """One line of comment, whatever the text holds."""
+    """Make one line of TOML comment, whatever the text holds."""
     return "# " + "".join(c if c.isprintable() else " " for c in text)
 
 

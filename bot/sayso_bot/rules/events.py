@@ -37,12 +37,12 @@ class Event(BaseModel):
     @classmethod
     @cache
     def value_fields(cls) -> frozenset[str]:
-        """The names of the fields that an erasure removes."""
+        """Return the names of the fields that an erasure removes."""
         return frozenset(n for n, field in cls.model_fields.items() if _ERASABLE in field.metadata)
 
     @property
     def data(self) -> dict[str, Any]:
-        """Its codes and values under their stored names."""
+        """Return its codes and values under their stored names."""
         unset = {name for name in _STORED_IF_SET if not getattr(self, name, None)}
         return self.model_dump(exclude={"at", "actor", *unset})
 

@@ -67,7 +67,7 @@ class Input:
 
 
 def form_of(fields: dict[str, Schema], required: bool = False) -> Schema:
-    """One form from a schema per field. Their definitions move up, where references look."""
+    """Make one form from a schema per field. Their definitions move up, where references look."""
     form: Schema = {"type": "object", "properties": {}}
     for name, field in fields.items():
         form["properties"][name] = {k: v for k, v in field.items() if k not in _DEFINITIONS}
@@ -77,7 +77,7 @@ def form_of(fields: dict[str, Schema], required: bool = False) -> Schema:
 
 
 def check_form(form: Schema) -> None:
-    """Raises for a form that nobody could fill in."""
+    """Raise an error for a form that nobody could fill in."""
     _Validator.check_schema(form, format_checker=None)
     for reference in _references(form):
         try:
@@ -104,7 +104,7 @@ def resolve(form: Schema, part: Any) -> Schema:
 
 
 def check(form: Schema, values: Values, *, partial: bool = False) -> Values:
-    """The values as the graph will get them. With `partial`, they are a patch."""
+    """Return the values as the graph will get them. With `partial`, they are a patch."""
     fields = {field.name: field for field in inputs(form)}
     result: Values = {}
     problems: dict[str, str] = {}
@@ -143,7 +143,7 @@ def check(form: Schema, values: Values, *, partial: bool = False) -> Values:
 
 
 def fits(field: Input, value: Any) -> bool:
-    """Whether the field's kind of input can hold this value."""
+    """Say whether the field's kind of input can hold this value."""
     if value is None or field.kind == "json":
         return True
     if field.kind in ("choice", "choices"):
@@ -163,7 +163,7 @@ def fits(field: Input, value: Any) -> bool:
 
 
 def advice(field: Input) -> str:
-    """The field's format and bounds, in words."""
+    """Return the field's format and bounds, in words."""
     limits = _exact({rule: field.schema[rule] for rule in _BOUNDS if rule in field.schema})
     parts = [_BOUNDS[rule].format(n) for rule, n in limits.items() if abs(n) < _NO_REAL_BOUND]
     form = _FORMATS.get(field.schema.get("format", "")) if field.kind == "text" else None
@@ -172,7 +172,7 @@ def advice(field: Input) -> str:
 
 
 def check_storable(values: Values) -> None:
-    """Postgres cannot hold these characters, and a thread that takes one jams."""
+    """Refuse characters that Postgres cannot hold, since a thread that takes one jams."""
     for name, value in values.items():
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         if _UNSTORABLE.search(name + text):
@@ -181,7 +181,7 @@ def check_storable(values: Values) -> None:
 
 
 def same(one: Any, other: Any) -> bool:
-    """Equality in which true is not 1."""
+    """Say whether two values are equal, without taking true for 1."""
     return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
 
 
@@ -270,7 +270,10 @@ def _options(part: Schema) -> tuple[Any, ...]:
 
 
 def _typed(field: Input, value: Any) -> Any:
-    """Numbers may come as text, and must come through with every digit."""
+    """Convert an entry to its field's type.
+
+    Numbers may come as text, and must come through with every digit.
+    """
     if field.kind in ("choice", "choices"):
         return _picked(field, value)
     if field.kind not in ("number", "integer") or isinstance(value, bool) or value is None:
@@ -291,7 +294,10 @@ def _typed(field: Input, value: Any) -> Any:
 
 
 def _picked(field: Input, value: Any) -> Any:
-    """An option may be typed in any letter case, and one option stands for a list of one."""
+    """Match an entry to a field's options.
+
+    An option may be typed in any letter case, and one option stands for a list of one.
+    """
 
     def option(typed: Any) -> Any:
         if not isinstance(typed, str) or typed in field.options:
@@ -305,7 +311,7 @@ def _picked(field: Input, value: Any) -> Any:
 
 
 def _exact(value: Any) -> Any:
-    """Floats as decimals, in which 0.07 is a multiple of 0.01."""
+    """Turn floats into decimals, in which 0.07 is a multiple of 0.01."""
     return json.loads(json.dumps(value), parse_float=_decimal)
 
 
@@ -315,7 +321,7 @@ def _decimal(text: str) -> int | Decimal:
 
 
 def _explain(fault: ValidationError) -> str:
-    """Without the value itself, which may be a secret."""
+    """Say what is wrong with a value. The value itself is left out, since it may be a secret."""
     if fault.context:  # the first branch of a union says it best
         return _explain(fault.context[0])
     rule, limit = str(fault.validator), fault.validator_value

@@ -19,7 +19,7 @@ class WorkingHours(BaseModel):
     timezone: str
 
     def next_open(self, moment: datetime) -> datetime:
-        """`moment` itself if it is within working hours, else when they next begin."""
+        """Return `moment` if it is within working hours, and otherwise when they next begin."""
         zone = ZoneInfo(self.timezone)
         today = moment.astimezone(zone).date()
         overnight = timedelta(days=self.closes <= self.opens)

@@ -34,7 +34,7 @@ def canonical(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """The form in which typed ids are compared."""
+    """Return the form in which typed ids are compared."""
     return re.sub("[‐‑‒–—−]", "-", unicodedata.normalize("NFKC", text)).casefold()
 
 
@@ -44,7 +44,7 @@ def new_case_id(graph: str) -> str:
 
 
 def slack_id(text: str, initials: str) -> str | None:
-    """The id in its proper case, or None for a name such as "support" or "#general"."""
+    """Return the id in its proper case, or None for a name such as "support" or "#general"."""
     text = text.strip()
     # Lower case is forgiven only where a digit shows that it is no word.
     if not (text.isupper() or text[1:2].isdigit()):

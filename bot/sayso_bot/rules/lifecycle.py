@@ -46,7 +46,10 @@ def fail(case: Case, policy: Policy, error: str, now: datetime, *, retryable: bo
 
 
 def _failure(case: Case, error: str) -> Failure:
-    """An error that comes again stays on its card, even if another was decided meanwhile."""
+    """Choose the card that shows a failure.
+
+    An error that comes again stays on its card, even if another was decided meanwhile.
+    """
     kind = fingerprint([word for word in error.split() if not re.search(r"\d", word)])  # no ids
     earlier = case.failure
     if earlier and (earlier.kind == kind or earlier.card == case.last_decided):
@@ -125,7 +128,10 @@ def complete_stop(case: Case, policy: Policy, now: datetime) -> None:
 
 
 def new_version(case: Case, question: Question) -> None:
-    """What a vote is for has changed, so a click on the earlier version must not count."""
+    """Give a question a new version.
+
+    What a vote is for has changed, so a click on the earlier version must not count.
+    """
     case.version += 1
     question.versions.append(case.version)
     question.chase.told_of_escalation = []  # they were told of the earlier version

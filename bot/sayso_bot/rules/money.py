@@ -44,7 +44,10 @@ def _names_a_sum(name: str) -> bool:
 
 
 def number_in(value: Any) -> Decimal | None:
-    """Text counts too, because many systems send sums that way to keep them exact."""
+    """Return the number that a value holds, or None.
+
+    Text counts too, because many systems send sums that way to keep them exact.
+    """
     is_numeral = isinstance(value, str) and _NUMERAL.fullmatch(value)
     return Decimal(str(value)) if is_numeral or type(value) in (int, float) else None
 
@@ -117,7 +120,10 @@ def check_edit(requested: Values, edited: Values, typed: Values, card: CardConfi
 
 
 def _could_mean_either(entry: Any, allowed: int) -> bool:
-    """Cards write 1,000.50, so that reading is taken wherever nothing speaks against it."""
+    """Say whether an entry's one separator could mark either thousands or decimals.
+
+    Cards write 1,000.50, so that reading is taken wherever nothing speaks against it.
+    """
     found = _ONE_SEPARATOR.fullmatch(entry.strip()) if isinstance(entry, str) else None
     return found is not None and found[1] == ("," if allowed >= 3 else ".")
 

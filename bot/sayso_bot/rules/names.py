@@ -17,7 +17,10 @@ _CHANNEL = re.compile(r"#[^\s@#<>,;]{1,80}")
 
 
 def person(text: str) -> str:
-    """A member id or an e-mail address, in its proper letter case. Raises ValueError otherwise."""
+    """Read a member id or an e-mail address, and give it its proper letter case.
+
+    Anything else raises ValueError.
+    """
     if found := slack_id(text, "UW") or _name(text, _EMAIL):
         return found
     raise ValueError(
@@ -26,7 +29,7 @@ def person(text: str) -> str:
 
 
 def approver(text: str) -> str:
-    """A person, a user group or "anyone". Raises ValueError otherwise."""
+    """Read a person, a user group or "anyone". Anything else raises ValueError."""
     if text.strip().lower() == ANYONE:
         return ANYONE
     if found := slack_id(text, "UWS") or _name(text, _EMAIL) or _name(text, _GROUP):
@@ -38,7 +41,7 @@ def approver(text: str) -> str:
 
 
 def channel(text: str) -> str:
-    """A channel or "dm". Raises ValueError otherwise."""
+    """Read a channel or "dm". Anything else raises ValueError."""
     if text.strip().lower() == DM:
         return DM
     if found := slack_id(text, "CG") or _name(text, _CHANNEL):
@@ -50,7 +53,7 @@ def channel(text: str) -> str:
 
 
 def is_name(text: str) -> bool:
-    """Whether what one of the readers above returned still has to be looked up in Slack."""
+    """Say whether what one of the readers above returned still has to be looked up in Slack."""
     return "@" in text or text.startswith("#")
 
 

@@ -101,6 +101,6 @@ class Outcome:
 
     @property
     def repeats(self) -> bool:
-        """It asks whether to run again what earlier answers have approved."""
+        """Say whether the graph asks to run again what earlier answers have approved."""
         asks = self.stand.asked if isinstance(self.stand, Asks) else []
         return any(prompt.repeats for asked in asks for prompt in asked.prompts)

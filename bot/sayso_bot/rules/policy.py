@@ -134,13 +134,13 @@ class Policy(Quorum):
 
     @cached_property
     def regulars(self) -> frozenset[str]:
-        """The people and groups that have a say in questions which take no route."""
+        """Return the people and groups that have a say in questions which take no route."""
         in_rules = (name for rule in self.rules for name in rule.approvers)
         return frozenset((*self.approvers, *in_rules, *self.escalate_to))
 
     @cached_property
     def everyone(self) -> frozenset[str]:
-        """Every person and group that config gives a say in some question of this graph."""
+        """Return every person and group that config gives a say in some question of this graph."""
         return self.regulars.union(*(route.approvers or () for route in self.routes))
 
     @cached_property
@@ -149,13 +149,13 @@ class Policy(Quorum):
 
     @cached_property
     def channels(self) -> tuple[str, ...]:
-        """Every channel in which this graph's cards can appear."""
+        """Return every channel in which this graph's cards can appear."""
         routed = (route.channel for route in self.routes if route.channel)
         return tuple(channel for channel in dict.fromkeys((self.channel, *routed)) if channel != DM)
 
     @property
     def names_to_look_up(self) -> list[str]:
-        """The e-mail addresses, `@group`s and `#channel`s that stand where ids are needed."""
+        """List the e-mail addresses, `@group`s and `#channel`s that stand in place of ids."""
         used = {*self.channels, *self.everyone, *self.may_name, *self.may_cover}
         return sorted(filter(names.is_name, used))
 
@@ -178,7 +178,7 @@ class Policy(Quorum):
 
     @cached_property
     def in_force(self) -> dict[str, Any]:
-        """For the record."""
+        """Return this policy as the record stores it."""
         return self.model_dump(mode="json", include=set(Policy.model_fields), exclude_none=True)
 
     def route_for(self, facts: Facts) -> Route | None:
@@ -195,7 +195,10 @@ class Policy(Quorum):
 
 
 def _check_enough_people(quorums: Mapping[str, Seats]) -> None:
-    """For quorums that one question can need together. A group's size is not known here."""
+    """Refuse quorums that one question can need together, if too few people are named for them.
+
+    A group's size is not known here.
+    """
     counted = {key: row for key, row in quorums.items() if all(map(is_person, row.approvers))}
     seats = list(counted.values())
     people = {name for row in seats for name in row.approvers}

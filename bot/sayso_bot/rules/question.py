@@ -81,7 +81,7 @@ class Prompt(BaseModel):
 
     @property
     def reply_may_mean_yes(self) -> bool:
-        """Whether a Reply needs every seat, as an approval does."""
+        """Say whether a Reply needs every seat, as an approval does."""
         if self.reply_is_feedback is None:
             return "reply" in self.actions and self.dialect in ("plain", "response_schema")
         return "reply" in self.actions and not self.reply_is_feedback
@@ -108,7 +108,7 @@ class Vote(BaseModel):
 
     @property
     def people(self) -> set[str]:
-        """Those who can fill no other seat while this vote counts."""
+        """Return those who can fill no other seat while this vote counts."""
         return {self.by, self.on_behalf_of or self.by}
 
 
@@ -180,7 +180,7 @@ class Question(BaseModel):
 
     @property
     def number(self) -> int:
-        """Its first version, which names it for good."""
+        """Return its first version, which names it for good."""
         return self.versions[0]
 
     @property
@@ -189,29 +189,32 @@ class Question(BaseModel):
 
     @property
     def current(self) -> Values:
-        """The values that a vote is for, as shown."""
+        """Return the values that a vote is for, as shown."""
         return {**self.prompt.requested, **self.shown_edits}
 
     @property
     def seal(self) -> str:
-        """Travels with each button. Ids alone could match a card drawn from another database."""
+        """Return a fingerprint of what the card shows, which travels with each button.
+
+        Ids alone could match a card drawn from another database.
+        """
         proposed = [self.proposal.shown] if self.proposal else []
         return fingerprint([self.prompt.title, self.current, *proposed])[:12]
 
     @property
     def actions(self) -> list[Action]:
-        """What can be done with it now. A proposed reply can always be approved."""
+        """Return what can be done with it now. A proposed reply can always be approved."""
         offered = self.prompt.actions
         return ["approve", *offered] if self.proposal and "approve" not in offered else offered
 
     @property
     def is_private(self) -> bool:
-        """Whether its stored routing keeps it out of every channel."""
+        """Say whether its stored routing keeps it out of every channel."""
         return self.routing is not None and self.routing.channels == [DM]
 
     @property
     def unanswered(self) -> list[int]:
-        """The places of the remarks that wait for the requester's answer."""
+        """Return the places of the remarks that wait for the requester's answer."""
         answered = {remark.answers for remark in self.remarks}
         return [n for n, r in enumerate(self.remarks) if r.answers is None and n not in answered]
 
@@ -222,5 +225,5 @@ class Question(BaseModel):
 
     @property
     def live(self) -> bool:
-        """The thread still waits for its answer."""
+        """Say whether the thread still waits for this question's answer."""
         return self.status != "withdrawn" and not self.applied

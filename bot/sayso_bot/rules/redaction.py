@@ -141,5 +141,8 @@ class _Repeats:
 
 
 def _is_long(number: int | str) -> bool:
-    """A count such as max_tokens = 1000 must not blank out the same digits in an amount."""
+    """Say whether a number is long enough to be masked wherever it appears.
+
+    A count such as max_tokens = 1000 must not blank out the same digits in an amount.
+    """
     return len(str(number)) >= 9

@@ -13,7 +13,10 @@ MOST_ASKED = 20  # about one question
 
 
 def check_asker(case: Case, policy: Policy, actor: Actor, number: int) -> Question:
-    """Whoever could reject a question may ask about it, whichever version they have seen."""
+    """Return the question, if this person may ask about it.
+
+    Whoever could reject a question may ask about it, whichever version they have seen.
+    """
     found = case.question(number)
     version = found.version if found else number
     question = eligibility.check_voter(case, policy, actor, version, "reject")

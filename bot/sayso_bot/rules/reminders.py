@@ -29,7 +29,7 @@ class Nudge:
 
 
 def chases(case: Case) -> list[tuple[Question | None, Chase]]:
-    """Everything about a case that someone must be reminded of."""
+    """List everything about a case that someone must be reminded of."""
     own: list[tuple[Question | None, Chase]] = [(None, case.chase)] if case.chase else []
     return [*((question, question.chase) for question in case.open_questions), *own]
 
@@ -64,12 +64,15 @@ def remind(case: Case, policy: Policy, roster: Roster, now: datetime) -> list[Nu
 
 
 def quiet_after_digest(policies: Iterable[Policy]) -> timedelta:
-    """Cases that were started over a minute fall due over a minute. That is not twenty digests."""
+    """Return how long to hold reminders back after a digest.
+
+    Cases that were started over a minute fall due over a minute, and must not make twenty digests.
+    """
     return min([_LONGEST_QUIET, *(policy.remind_every / 4 for policy in policies)])
 
 
 def follow_policy(case: Case, policy: Policy, now: datetime) -> None:
-    """After a change of config: route again, and bring reminders within the new interval."""
+    """Route a case again after a change of config, and fit its reminders to the new interval."""
     routing.route_again(case, policy)
     for _, chase in chases(case):
         chase.next_reminder = min(chase.next_reminder, policy.next_open(now + policy.remind_every))

@@ -15,7 +15,10 @@ _LONGEST_FACT = 200  # characters
 
 
 def add_facts(prompt: Prompt, case: Case, policy: Policy, state: Any) -> None:
-    """`state` is the graph's, and is redacted."""
+    """Add what was first requested to a question about repeating an effect.
+
+    `state` is the graph's, and is redacted.
+    """
     approvals = _approvals(case, prompt.requested.get("effect"))
     for question in approvals:
         assert not question.abridged  # rules would miss its values
@@ -38,7 +41,10 @@ def add_facts(prompt: Prompt, case: Case, policy: Policy, state: Any) -> None:
 
 
 def _approvals(case: Case, name: Any) -> list[Question]:
-    """Those that led to the attempt. If that is not on record, it may be any of the case's."""
+    """Return the approvals that led to the attempt.
+
+    If that is not on record, it may be any of the case's.
+    """
     approved = [q for q in case.this_epoch if q.approved is not None and not q.prompt.repeats]
     attempts = [e for e in case.executed if (e.epoch, e.name) == (case.epoch, name)]
     numbers = {number for attempt in attempts for number in attempt.questions}
@@ -51,7 +57,7 @@ def _facts_of(question: Question) -> Values:
 
 
 def _single_values(data: Any) -> Values:
-    """The fields that are numbers or short texts, such as an amount or the number of an order."""
+    """Pick the fields that are numbers or short texts, such as an amount or an order's number."""
     fields = data.items() if isinstance(data, dict) else ()
     return {
         name: value

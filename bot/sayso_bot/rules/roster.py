@@ -29,5 +29,8 @@ class Roster:
         return [name for name in names if is_group(name) and name not in self.groups]
 
     def is_in(self, person: str, channel: str) -> bool:
-        """Where Slack does not say who is in a channel, everybody is taken to be."""
+        """Say whether a person is in a channel.
+
+        Where Slack does not say who is in a channel, everybody is taken to be.
+        """
         return channel not in self.channels or person in self.channels[channel]

@@ -102,7 +102,10 @@ def _ways(case: Case, readings: list[Facts], policy: Policy) -> list[_Way]:
 
 
 def _channels(ways: list[_Way]) -> list[str]:
-    """A private route keeps the card out of every channel, unless "anyone" must find it there."""
+    """Choose the channels for a card.
+
+    A private route keeps the card out of every channel, unless "anyone" must find it there.
+    """
     if any(way.channel == DM for way in ways):
         first = ways[0]
         return [first.channel if ANYONE in first.approvers else DM]
@@ -129,7 +132,10 @@ def _readings(case: Case, question: Question | None) -> list[Facts]:
 
 
 def _together(readings: list[Facts]) -> Facts:
-    """A rule that matches any of the readings binds them all."""
+    """Join several readings of a request into one set of facts.
+
+    A rule that matches any of the readings binds them all.
+    """
     values = [each for facts in readings for each in facts.values]
     calls = [call for facts in readings for call in facts.calls]
     return Facts(readings[0].tool, values, calls, readings[0].context)

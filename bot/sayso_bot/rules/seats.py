@@ -15,12 +15,15 @@ class Seats:
     why: str | None = None  # the rule that added them; None for the graph's own quorum
 
     def fit(self, names: Collection[str]) -> bool:
-        """`names` is all that one person goes by: their id, their groups and "anyone"."""
+        """Say whether a person can fill these seats.
+
+        `names` is all that one person goes by: their id, their groups and "anyone".
+        """
         return ESCALATED in names or any(approver in names for approver in self.approvers)
 
 
 def unfilled(seats: Sequence[Seats], people: Sequence[Collection[str]]) -> list[Seats]:
-    """What is left when as many seats as possible are filled."""
+    """Return what is left when as many seats as possible are filled."""
     seated: list[list[int]] = [[] for _ in seats]
 
     def seat(person: int, tried: set[int]) -> bool:
@@ -47,7 +50,7 @@ def unfilled(seats: Sequence[Seats], people: Sequence[Collection[str]]) -> list[
 def helps(
     seats: Sequence[Seats], voters: Sequence[Collection[str]], names: Collection[str]
 ) -> bool:
-    """Whether one more vote, by the person with these names, fills one more seat."""
+    """Say whether one more vote, by the person with these names, fills one more seat."""
     return _total(unfilled(seats, [*voters, names])) < _total(unfilled(seats, voters))
 
 

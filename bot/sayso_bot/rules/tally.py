@@ -13,12 +13,15 @@ from sayso_bot.rules.seats import ESCALATED, Seats, helps, unfilled
 
 
 def is_own(case: Case, policy: Policy, person: str) -> bool:
-    """Whether this person made the request, and may therefore not answer it."""
+    """Say whether this person made the request, and may therefore not answer it."""
     return person == case.requester and not policy.self_approval
 
 
 class Tally:
-    """It is worked out once, so make a new one after a vote or an edit."""
+    """Counts a question's votes against its seats.
+
+    It is worked out once, so make a new one after a vote or an edit.
+    """
 
     def __init__(
         self, case: Case, question: Question, policy: Policy, *, with_escalation: bool = True
@@ -39,14 +42,14 @@ class Tally:
         return names if names.isdisjoint(self.stand_ins) else names | {ESCALATED}
 
     def fits(self, capacity: Capacity) -> bool:
-        """Whether some seat is for such a person, be it taken or not."""
+        """Say whether some seat is for such a person, be it taken or not."""
         return self._fit(self.names_for(capacity.names))
 
     def has_voted(self, capacity: Capacity) -> bool:
         return not self._used.isdisjoint(capacity.people)
 
     def needs(self, capacity: Capacity) -> bool:
-        """Whether a vote in this capacity would bring the question closer to its approval."""
+        """Say whether a vote in this capacity would bring the question closer to its approval."""
         if is_own(self._case, self._policy, capacity.person):
             return False
         # With no seat left, a quorum was lowered. Then a person confirms; the deploy does not.

@@ -44,7 +44,7 @@ class Hold:
 
     @property
     def options(self) -> Options:
-        """The options of the turn that a pause comes from, if it is reported without any."""
+        """Return the options of the turn that a pause comes from, if it is reported without any."""
         return self.turn or self.unreported or {}
 
     @property

@@ -18,7 +18,10 @@ _SPEAKERS: dict[Any, Literal["person", "agent", "tool"]] = {
 
 
 def last_turns(messages: Any) -> list[Turn]:
-    """`messages` is plain data. Instructions to the model are no turn."""
+    """Return the last turns of a conversation, oldest first.
+
+    `messages` is plain data. Instructions to the model are no turn.
+    """
     return list(islice(_newest_first(messages), _MOST_TURNS))[::-1]
 
 

@@ -11,7 +11,7 @@ from sayso_bot.rules.question import Schema
 
 
 def schema_like(value: Any) -> Schema:
-    """A schema that holds an edit to the types of the value it replaces."""
+    """Return a schema that holds an edit to the types of the value it replaces."""
     if isinstance(value, dict):
         return {"type": "object", "properties": {str(k): schema_like(v) for k, v in value.items()}}
     if isinstance(value, list | tuple):
@@ -21,7 +21,7 @@ def schema_like(value: Any) -> Schema:
 
 
 def value_like(original: Any, edit: Any) -> Any:
-    """An edit, which is JSON data, in the type of the value it replaces."""
+    """Return an edit, which is JSON data, in the type of the value it replaces."""
     # The edit is None, or a whole number gets a fraction, only where its form has allowed that.
     if edit is None:
         return None
@@ -38,7 +38,10 @@ def json_schema(adapter: TypeAdapter[Any] | None) -> Schema:
 
 
 def adapter_for(kind: Any) -> TypeAdapter[Any] | None:
-    """None for a type that pydantic cannot check. Such values go to the graph as they are."""
+    """Return a type's validator, or None if pydantic cannot check it.
+
+    Such values go to the graph as they are.
+    """
     try:
         return _cached_adapter(kind)
     except TypeError:  # unhashable metadata

@@ -27,7 +27,7 @@ class Ballot:
 
 
 def check(case: Case, policy: Policy, actor: Actor, ballot: Ballot) -> Question:
-    """Whether this person may give this kind of answer, whatever its values."""
+    """Return the question, if this person may give this kind of answer, whatever its values."""
     question = check_voter(case, policy, actor, ballot.version, ballot.action)
     if ballot.seal not in (None, question.seal):
         raise Conflict("This card does not show what the case asks. Use its newest card.", "stale")
@@ -100,7 +100,10 @@ def vote(case: Case, policy: Policy, actor: Actor, ballot: Ballot, now: datetime
 
 
 def _drops_proposal(question: Question, ballot: Ballot) -> bool:
-    """An edit of nothing approves the request as it stands, without the reply that is proposed."""
+    """Say whether a ballot approves without the proposed reply.
+
+    An edit of nothing approves the request as it stands, without the reply that is proposed.
+    """
     can_approve = "approve" in question.prompt.actions
     return bool(question.proposal and can_approve and ballot.action == "edit" and not ballot.values)
 
@@ -219,7 +222,7 @@ def _check_reason(question: Question, reason: str) -> None:
 
 
 def _check_not_an_approval(case: Case, question: Question, policy: Policy, reply: str) -> None:
-    """Where several approvals are needed, the word for one must not come as a reply."""
+    """Refuse a reply that is the word for an approval, where several approvals are needed."""
     word = question.prompt.approve_word
     is_the_word = word and yes_words.is_among(reply, [word])
     if is_the_word and sum(row.count for row in Tally(case, question, policy).seats) > 1:
@@ -227,7 +230,7 @@ def _check_not_an_approval(case: Case, question: Question, policy: Policy, reply
 
 
 def _edits(question: Question, patch: Values) -> Values:
-    """How the values would differ from those requested."""
+    """Return how the values would differ from those requested."""
     form, requested = question.prompt.edit_form or {}, question.prompt.requested
     # A client may send all the fields back; those that it left alone are no edit.
     current = question.current

@@ -55,12 +55,12 @@ class Receiver(Table):
 
     @property
     def id(self) -> str:
-        """What stands for this receiver in the database."""
+        """Return what stands for this receiver in the database."""
         return hashlib.sha256(self.url.encode()).hexdigest()[:16]
 
     @property
     def address(self) -> str:
-        """The URL without its query, which may hold a token."""
+        """Return the URL without its query, which may hold a token."""
         return self.url.partition("?")[0]
 
     def wants(self, graph: str, type: str) -> bool:

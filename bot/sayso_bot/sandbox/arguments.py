@@ -25,7 +25,10 @@ def named_person(space: Workspace, args: Json, name: str) -> Person:
 
 
 def visible_channel(space: Workspace, channel: str) -> str:
-    """A private channel does not exist for an app that is not in it."""
+    """Find a channel as the app sees it.
+
+    A private channel does not exist for an app that is not in it.
+    """
     hidden = channel.startswith("G") and channel in space.left
     if hidden or not (channel in space.channels or space.is_dm(channel)):
         raise Refusal("channel_not_found")

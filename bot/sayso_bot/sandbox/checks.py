@@ -16,7 +16,7 @@ VIEW_BYTES = 250_000
 
 
 def message(payload: Json) -> tuple[str, list[Json]]:
-    """The text and blocks of a message, as Slack would store them."""
+    """Return the text and blocks of a message, as Slack would store them."""
     text = payload.get("text") or ""
     blocks = _decoded(payload.get("blocks") or [], "invalid_blocks_format")
     if not isinstance(text, str):
@@ -50,7 +50,7 @@ def update(payload: Json, before: list[Json]) -> tuple[str, list[Json]]:
 
 
 def view(payload: object, surface: str) -> Json:
-    """A `modal` or `home` view, as Slack would store it."""
+    """Return a `modal` or `home` view, as Slack would store it."""
     found: Json = _decoded(payload, "invalid_arguments")
     try:
         (blockkit.MODAL if surface == "modal" else blockkit.HOME)(found, "view")
@@ -68,7 +68,7 @@ def view(payload: object, surface: str) -> Json:
 
 
 def _decoded(value: object, error: str) -> Any:
-    """Form-encoded calls carry their structures as JSON strings."""
+    """Parse a structure that a form-encoded call has carried as a JSON string."""
     if not isinstance(value, str):
         return value
     try:
@@ -116,7 +116,7 @@ def _check_unique(items: Iterable[Json], key: str, path: str) -> None:
 
 
 def _with_ids(blocks: list[Json]) -> list[Json]:
-    """Slack makes up the ids that an app leaves out."""
+    """Make up the ids that an app has left out, as Slack does."""
     for block in blocks:
         block.setdefault("block_id", secrets.token_urlsafe(6))
         controls = block["elements"] if block["type"] == "actions" else ()

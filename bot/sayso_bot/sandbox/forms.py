@@ -27,7 +27,7 @@ def inputs(blocks: list[Json]) -> list[Json]:
 
 
 def initial(element: Json) -> Any:
-    """What an untouched input shows: text, an option's text, a list of those, or None."""
+    """Return what an untouched input shows: text, an option's text, a list of those, or None."""
     match _STATE_KEYS[element["type"]]:
         case "selected_options":
             return [words(option["text"]) for option in element.get("initial_options", ())]
@@ -37,12 +37,12 @@ def initial(element: Json) -> Any:
 
 
 def name(block: Json) -> str:
-    """What an input is called: the part of its block id after a colon, or else its label."""
+    """Return what an input is called: the part of its block id after a colon, or else its label."""
     return str(block["block_id"]).partition(":")[2] or words(block["label"])
 
 
 def by_block_id(blocks: list[Json], by_name: Mapping[str, Any]) -> dict[str, Any]:
-    """Finds each input by its name or its label, in any letter case if none has it exactly."""
+    """Find each input by its name or its label, in any letter case if none has it exactly."""
     names = [(name(block), block["block_id"]) for block in inputs(blocks)]
     labels = [(words(block["label"]), block["block_id"]) for block in inputs(blocks)]
     values = {}
@@ -57,7 +57,7 @@ def by_block_id(blocks: list[Json], by_name: Mapping[str, Any]) -> dict[str, Any
 
 
 def fill(blocks: list[Json], values: Mapping[str, Any]) -> tuple[Json, dict[str, str]]:
-    """A view's `state.values`, and the client's complaints by block id."""
+    """Return a view's `state.values`, and the client's complaints by block id."""
     state, errors = {}, {}
     for block in inputs(blocks):
         id, element = block["block_id"], block["element"]

@@ -15,7 +15,7 @@ def user_info(space: Workspace, args: Json) -> Json:
 
 
 def user_by_email(space: Workspace, args: Json) -> Json:
-    """Slack does not find a deactivated person this way."""
+    """Find a person by e-mail address. As in Slack, a deactivated one is not found."""
     email = required(args, "email").lower()
     for person in space.people.values():
         if (person.email or "").lower() == email and not person.deleted:
@@ -56,7 +56,7 @@ def channel_members(space: Workspace, args: Json) -> Json:
 
 
 def list_channels(space: Workspace, args: Json) -> Json:
-    """Every public channel, and on request the private ones that the app is in."""
+    """Return every public channel, and on request the private ones that the app is in."""
     return _page("channels", _channels(space, args), args)
 
 
@@ -134,7 +134,10 @@ def _check_groups_offered(space: Workspace, args: Json) -> None:
 
 
 def _check_team(space: Workspace, args: Json) -> None:
-    """A token for a whole organisation must say which workspace it means."""
+    """Refuse a call that lacks its workspace.
+
+    A token for a whole organisation must say which workspace it means.
+    """
     if space.org_wide and args.get("team_id") != space.team_id:
         raise Refusal("team_access_not_granted" if args.get("team_id") else "missing_argument")
 

@@ -52,7 +52,7 @@ class Message:
 
     @property
     def shown(self) -> list[Json]:
-        """The blocks, or else the fallback as one."""
+        """Return the blocks, or else the fallback as one."""
         text = {"type": "mrkdwn", "text": self.fallback, "verbatim": True}
         return self.blocks or [{"type": "section", "text": text}]
 
@@ -66,14 +66,14 @@ class Message:
 
     @property
     def mentions(self) -> set[str]:
-        """Whom it names now, as opposed to text that only looks like a mention.
+        """Return whom it names now, as opposed to text that only looks like a mention.
 
         That is not who heard of it: see `Workspace.notifications`.
         """
         return reading.mentions(self.shown)
 
     def copy(self) -> "Message":
-        """A snapshot that later updates leave alone, like a client that has fallen behind."""
+        """Take a snapshot that later updates leave alone, like a client that is behind."""
         return deepcopy(self)
 
     def __repr__(self) -> str:
@@ -122,7 +122,7 @@ class View:
 
     @property
     def inputs(self) -> dict[str, Any]:
-        """Each input's name and initial value."""
+        """Return each input's name and initial value."""
         return {
             forms.name(block): forms.initial(block["element"])
             for block in forms.inputs(self.blocks)

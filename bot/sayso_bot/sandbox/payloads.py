@@ -131,7 +131,7 @@ def handle(person: Person) -> str:
 
 
 def _with_mentions(space: Workspace, text: str) -> str:
-    """A command's text as Slack sends it: each @name that it knows carries its id."""
+    """Return a command's text as Slack sends it: each @name that it knows carries its id."""
     tokens = {handle(person): f"@{person.id}" for person in space.people.values()}
     tokens |= {space.group_handle(group): f"!subteam^{group}" for group in space.groups}
 

@@ -14,7 +14,7 @@ _BARE_BROADCAST = re.compile(r"(?<!\w)@(here|channel|everyone)\b")
 
 
 def walk(node: object) -> Iterator[Json]:
-    """Every object inside `node`, in reading order."""
+    """Yield every object inside `node`, in reading order."""
     if isinstance(node, dict):
         yield node
         node = list(node.values())
@@ -25,7 +25,7 @@ def walk(node: object) -> Iterator[Json]:
 
 
 def buttons(blocks: list[Json]) -> list[tuple[str, Json]]:
-    """Each button, with the id of its block."""
+    """Return each button, with the id of its block."""
     return [
         (block["block_id"], element)
         for block in blocks
@@ -35,7 +35,7 @@ def buttons(blocks: list[Json]) -> list[tuple[str, Json]]:
 
 
 def mentions(blocks: list[Json]) -> set[str]:
-    """Ids of the people and groups that get notified, and any of here, channel and everyone."""
+    """Return who gets notified: ids of people and groups, and here, channel or everyone."""
     found: set[str] = set()
     for node in walk(blocks):
         match node.get("type"):

@@ -103,7 +103,7 @@ class Sandbox(Workspace):
         return await self.submit_blocks(user, view, forms.by_block_id(view.blocks, values))
 
     async def submit_blocks(self, user: str, view: View, values: Mapping[str, Any]) -> Response:
-        """Like `submit`, with the values keyed by block id."""
+        """Submit a form as `submit` does, but with the values keyed by block id."""
         action = Interaction(self._person(user).id)
         if view.user != user:
             raise SandboxError(f"Only {view.user} can see {view!r}")
@@ -201,7 +201,10 @@ class Sandbox(Workspace):
 
     @contextmanager
     def _checking(self, kind: str) -> Iterator[None]:
-        """Slack cannot tell the bot that its ack was bad: the person gets the error."""
+        """Record a bad ack as a violation.
+
+        Slack cannot tell the bot that its ack was bad: the person gets the error.
+        """
         try:
             yield
         except Refusal as refusal:

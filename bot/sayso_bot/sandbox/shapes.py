@@ -71,7 +71,7 @@ def record(required: Mapping[str, Shape] = {}, /, **optional: Shape) -> Shape:
 
 
 def tagged(**kinds: Shape) -> Shape:
-    """One of several records, chosen by its `type`."""
+    """Make a shape that is one of several records, chosen by its `type`."""
 
     def check(value: Any, path: str) -> None:
         kind = value.get("type") if isinstance(value, dict) else None

@@ -61,7 +61,7 @@ class Workspace:
         self._view_numbers = itertools.count(1)
 
     def messages(self, channel: str) -> list[Message]:
-        """A channel's top-level messages, oldest first."""
+        """Return a channel's top-level messages, oldest first."""
         return list(self._threads.get((channel, None), ()))
 
     def replies(self, message: Message) -> list[Message]:
@@ -71,11 +71,11 @@ class Workspace:
         return self.messages(self.dm_channel(user))
 
     def private(self, user: str) -> list[Message]:
-        """The replies that only this person sees, in whichever channel."""
+        """Return the replies that only this person sees, in whichever channel."""
         return list(self._private.get(user, ()))
 
     def notifications(self, user: str) -> list[Message]:
-        """The messages that Slack has notified this person of, oldest first.
+        """Return the messages that Slack has notified this person of, oldest first.
 
         Those are new DMs, and new messages that mention the person or one of their groups in a
         channel that they are in. An edit notifies nobody, and neither does a private reply.
@@ -95,7 +95,7 @@ class Workspace:
         return user not in self._not_in.get(channel, ())
 
     def group_handle(self, group: str) -> str:
-        """What follows the @. Unless `group_names` says otherwise, S0SUPPORT is @support."""
+        """Return what follows the @. Unless `group_names` says otherwise, S0SUPPORT is @support."""
         return self.group_names.get(group, group.removeprefix("S0").lower())
 
     def modal(self, user: str) -> View | None:
@@ -106,7 +106,7 @@ class Workspace:
         return self.homes.get(user)
 
     def find(self, channel: str, ts: str) -> Message | None:
-        """Any message that was ever posted, even a deleted or private one."""
+        """Return any message that was ever posted, even a deleted or private one."""
         message = self._by_ts.get(ts)
         return message if message and message.channel == channel else None
 
@@ -198,7 +198,10 @@ class Workspace:
         return self._threads[message.channel, message.thread_ts]
 
     def _thread(self, channel: str, thread_ts: str | None) -> str | None:
-        """Slack does not refuse a reply that has lost its parent: it lands in the channel."""
+        """Find the thread that a reply lands in.
+
+        Slack does not refuse a reply that has lost its parent: it lands in the channel.
+        """
         parent = self.find(channel, thread_ts) if thread_ts else None
         if not parent or parent.only_for or (parent.deleted and not self.replies(parent)):
             return None

@@ -13,7 +13,7 @@ _EVENTS = "/slack/events"
 
 
 def manifest(url: str | None = None) -> str:
-    """As YAML: for Socket Mode, or for HTTP when the bot's public address is given."""
+    """Return the manifest as YAML: for Socket Mode, or for HTTP if a public address is given."""
     text = (files(__package__) / "manifest.yml").read_text("utf-8")
     if url is None:
         return text
@@ -27,7 +27,7 @@ def manifest(url: str | None = None) -> str:
 
 
 def create_link(text: str) -> str:
-    """Slack's page for a new app, with this manifest filled in."""
+    """Return the address of Slack's page for a new app, with this manifest filled in."""
     compact = json.dumps(yaml.safe_load(text), separators=(",", ":"))
     return f"https://api.slack.com/apps?new_app=1&manifest_json={quote(compact, safe='')}"
 

@@ -62,7 +62,10 @@ _BUNDLED = {"refund": "sayso.workflows.refund:graph"}
 
 
 def write_project(folder: Path, given: list[str], say: Callable[[str], None]) -> None:
-    """`given` holds references to graphs, which take the place of langgraph.json's."""
+    """Write the files of a new project.
+
+    `given` holds references to graphs, which take the place of langgraph.json's.
+    """
     config = _new_config(folder)
     graphs = [(_name_of(reference), reference) for reference in given]
     if not graphs and (folder / "langgraph.json").exists():
@@ -106,7 +109,10 @@ def write_for_server(folder: Path, url: str, given: list[str], say: Callable[[st
 def _write_for_elsewhere(
     folder: Path, places: list[tuple[str, str]], say: Callable[[str], None]
 ) -> None:
-    """`places` holds each graph's name, and the lines of TOML that say where it runs."""
+    """Write the config for graphs that run outside Sayso.
+
+    `places` holds each graph's name, and the lines of TOML that say where it runs.
+    """
     config, named, text = _new_config(folder), _with_usable_names(places), ""
     for number, (name, place) in enumerate(named.items()):
         text += _SECTION.format(key=toml_key(name), place=place)

@@ -80,7 +80,7 @@ class Clicks:
                 await ack(response_action="update", view=modals.refusal(problem))
 
     async def guarded(self, step: Coroutine[Any, Any, None]) -> str | None:
-        """What to tell the person, if the step did not work in time."""
+        """Return what to tell the person, if the step did not work in time."""
         context = contextvars.copy_context()  # where the step names its case
         task = asyncio.create_task(step, context=context)
         in_time, _ = await asyncio.wait([task], timeout=_WORK_WITHIN)
@@ -115,7 +115,7 @@ class Clicks:
             raise Refusal(f"The form did not open ({fault.error}). Try again.") from None
 
     async def soon(self, call: Coroutine[Any, Any, Any]) -> None:
-        """Before the ack if Slack is quick about it, else after."""
+        """Make a call before the ack if Slack is quick about it, and otherwise let it end after."""
         await asyncio.wait([self._later(call)], timeout=_REPLY_WITHIN)
 
     def _later(self, call: Coroutine[Any, Any, Any]) -> asyncio.Task[None]:
@@ -188,7 +188,10 @@ class Clicks:
         await self.reply(body, blocks.message("Snoozed", [blocks.section(text)]))
 
     async def _adopt_card(self, body: Body, target: Target) -> None:
-        """A post whose reply was lost leaves a duplicate card, which only a click reveals."""
+        """Take the clicked message for a copy of its card.
+
+        A post whose reply was lost leaves a duplicate card, which only a click reveals.
+        """
         place = body["container"]
         if ts := place.get("message_ts"):
             stray = Card(target.case_id, str(target.card), f"stray:{ts}", place["channel_id"], ts)

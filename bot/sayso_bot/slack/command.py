@@ -1,4 +1,4 @@
-"""/approvals"""
+"""Answers the /approvals command."""
 
 import html
 import re
@@ -89,7 +89,7 @@ class Command:
 
 
 def _cleaned(typed: str) -> str:
-    """Without what pasting and Slack add: invisible characters, odd spaces, links, entities."""
+    """Remove what pasting and Slack add: invisible characters, odd spaces, links and entities."""
     text = re.sub(r"<(?:https?:|tel:|mailto:)[^|<>]*\|([^<>]*)>", r"\1", typed[:1000])
     text = " ".join(html.unescape(text).split())
     return ids.canonical("".join(c for c in text if unicodedata.category(c)[0] != "C"))

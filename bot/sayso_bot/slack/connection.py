@@ -52,7 +52,7 @@ class _TimedApp(AsyncApp):
 
 
 async def check_tokens(gateway: Gateway, settings: SlackSettings) -> str | None:
-    """Returns what keeps clicks from arriving although the tokens are good, if anything does.
+    """Check Slack's tokens. If they are good but clicks cannot arrive, return the reason.
 
     Raises SetupError for a token that Slack refuses, and SlackFault if Slack does not answer.
     """
@@ -72,7 +72,10 @@ async def check_tokens(gateway: Gateway, settings: SlackSettings) -> str | None:
 
 
 async def check_at_start(gateway: Gateway, settings: SlackSettings) -> None:
-    """Slack may be down at the start: the API and the CLI work all the same."""
+    """Check the tokens, and only warn if Slack does not answer.
+
+    Slack may be down at the start: the API and the CLI work all the same.
+    """
     try:
         if problem := await check_tokens(gateway, settings):
             log.error(problem)
@@ -132,7 +135,7 @@ class SlackConnection:
             await asyncio.gather(*tasks, *self.clicks.after_ack, return_exceptions=True)
 
     async def handle(self, body: bytes, headers: Mapping[str, str]) -> BoltResponse:
-        """One HTTP request."""
+        """Answer one HTTP request from Slack."""
         secret = self._settings.signing_secret
         if self._settings.app_token or not secret:
             return BoltResponse(status=404, body="This Sayso uses Socket Mode.")
@@ -188,5 +191,8 @@ async def _until_lost(socket: AsyncSocketModeHandler) -> None:
 
 
 async def _authorize(enterprise_id: str | None, team_id: str | None) -> AuthorizeResult:
-    """Bolt's own would call Slack before the first ack. Who may act is checked per click."""
+    """Accept any workspace, since who may act is checked per click.
+
+    Bolt's own check would call Slack before the first ack.
+    """
     return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id)

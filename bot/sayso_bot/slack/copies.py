@@ -116,7 +116,10 @@ class Copies:
         self.is_current &= revision == self._sheet.case.unsaved.revision
 
     async def _write_in_thread(self, frozen: Card, render: Render) -> None:
-        """A card that cannot be changed keeps its buttons, so its thread must tell the outcome."""
+        """Write in the thread of a card that cannot be changed.
+
+        A card that cannot be changed keeps its buttons, so its thread must tell the outcome.
+        """
         is_reply = frozen.recipient.startswith(REPLY)
         recipient = frozen.recipient if is_reply else f"{REPLY}{frozen.ts}"
         is_card = not frozen.recipient.startswith((MOVED, ASK))
@@ -131,7 +134,10 @@ class Copies:
     async def _send(
         self, method: str, place: dict[str, Any], render: Render
     ) -> tuple[Any, Message]:
-        """If Slack refuses a card, try it without its table, and then without its values."""
+        """Post or update a card.
+
+        If Slack refuses a card, try it without its table, and then without its values.
+        """
         options = POST_OPTIONS if method == "chat.postMessage" else {"parse": "none"}
         refused = None
         for fit in views.FULL, views.PLAIN, views.SMALLEST:

@@ -81,7 +81,7 @@ class SlackDirectory:
     async def _members(
         self, groups: Collection[str], *, fresh: bool
     ) -> tuple[Members, dict[str, str]]:
-        """The members of the groups that are known, and why any group can never be used."""
+        """Return the members of the groups that are known, and why any group can never be used."""
         if not groups:
             return {}, {}
         now = self._clock.now()
@@ -105,7 +105,10 @@ class SlackDirectory:
             raise
 
     async def _is_colleague(self, person: str, team: str | None) -> bool:
-        """People from Slack Connect can click too. Those elsewhere in our Grid are colleagues."""
+        """Say whether a person belongs to our organisation.
+
+        People from Slack Connect can click too. Those elsewhere in our Grid are colleagues.
+        """
         if team is None:
             return True
         workspace = await self._gateway.workspace()

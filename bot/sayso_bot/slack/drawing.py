@@ -84,7 +84,10 @@ class _Drawing:
         self.card = cache(self._card)
 
     async def all_copies(self) -> bool:
-        """Returns False if the case changed meanwhile. One copy's trouble holds up no other."""
+        """Draw every copy, and return False if the case changed meanwhile.
+
+        One copy's trouble holds up no other.
+        """
         await self._write_in_channels()
         if self.urgent:
             await self._find_who_is_in_channels()
@@ -202,7 +205,10 @@ class _Drawing:
 
     @cached_property
     def _needed(self) -> Needed:
-        """Those to whom it has escalated hear of that by a reminder first, in working hours."""
+        """List the people whom the card needs now.
+
+        Those to whom it has escalated hear of that by a reminder first, in working hours.
+        """
         chase = self.asked.chase if self.asked else self.case.chase
         is_told = bool(chase and chase.escalation_told)
         return reach.needed(
@@ -217,7 +223,10 @@ class _Drawing:
         return reach.reach(self.case, needed.present, needed.names, channels, self.roster)
 
     def _askers_outside(self) -> list[str]:
-        """Someone who has asked from Home needs a thread in which the answer can reach them."""
+        """Find those who have asked the requester and are in none of the card's channels.
+
+        Someone who has asked from Home needs a thread in which the answer can reach them.
+        """
         askers = [r.by for r in self.asked.remarks if r.answers is None] if self.asked else []
         return reach.reach(self.case, askers, askers, self._usable_channels(), self.roster).by_dm
 
@@ -253,7 +262,10 @@ class _Drawing:
                 self.failure = self.failure or fault
 
     def _refused(self, fault: SlackFault, recipient: str | None, to: str | None) -> None:
-        """Slack would refuse the same again, so only a card's own channel is tried later."""
+        """Deal with a message that Slack has refused.
+
+        Slack would refuse the same again, so only a card's own channel is tried later.
+        """
         fix = fault.channel_fix or _NO_KNOWN_FIX
         log.error("cannot write to %s: %s. %s", to or "a copy of a card", fault.error, fix)
         if to is None or is_person(to):

@@ -49,7 +49,7 @@ class SlackFault(Outage):
 
     @property
     def lasting(self) -> bool:
-        """Whether Slack itself refused, and would refuse the same call again.
+        """Say whether Slack itself refused, and would refuse the same call again.
 
         Slack adds error codes all the time, so every code that is not known to pass counts.
         """
@@ -57,12 +57,12 @@ class SlackFault(Outage):
 
     @property
     def is_an_answer(self) -> bool:
-        """For a look-up: whether Slack has said that there is no such thing, or will not tell."""
+        """Say whether Slack has answered a look-up: there is no such thing, or it will not tell."""
         return self.lasting or self.error == "missing_scope"
 
     @property
     def channel_fix(self) -> str | None:
-        """What to do, when it is the channel that is the trouble."""
+        """Say what to do, if it is the channel that is the trouble."""
         return next((fix for e, fix in CHANNEL_FIXES.items() if self.error.startswith(e)), None)
 
     @property
@@ -71,7 +71,7 @@ class SlackFault(Outage):
 
     @property
     def message_frozen(self) -> bool:
-        """The message is still there, but can no longer be changed."""
+        """Say whether the message is still there, but can no longer be changed."""
         return self.error in ("cant_update_message", "edit_window_closed")
 
     @property
@@ -169,7 +169,10 @@ class Gateway:
         return self._workspace
 
     async def respond(self, response_url: str, message: dict[str, Any], *, replace: bool) -> None:
-        """Privately. Without `replace_original` set, Slack may overwrite the card."""
+        """Answer a click so that only its person sees it.
+
+        `replace_original` is always set, since without it Slack may overwrite the card.
+        """
         body = {**message, "response_type": "ephemeral", "replace_original": replace}
         try:
             async with self._session.post(

@@ -27,7 +27,10 @@ class Group:
 
 
 class Lookups:
-    """Every method raises SlackFault if Slack refuses or does not answer."""
+    """Looks up people, groups and channels in Slack.
+
+    Every method raises SlackFault if Slack refuses or does not answer.
+    """
 
     def __init__(self, gateway: Gateway, call: Call | None = None) -> None:
         """`call` replaces the gateway's plain call, for one that shares Slack's rate limits."""
@@ -35,7 +38,10 @@ class Lookups:
         self._call: Call = call or (lambda method, args: gateway.call(method, **args))
 
     async def groups(self) -> dict[str, Group]:
-        """Every user group with its members, in one call, since Slack allows only 20 a minute."""
+        """List every user group with its members.
+
+        It takes one call, since Slack allows only 20 a minute.
+        """
         args = {"include_users": "true", "include_disabled": "true"}
         return {
             each["id"]: Group(
@@ -68,7 +74,7 @@ class Lookups:
         return Profile(name, details.get("email"), user.get("tz"), can_decide=not barred)
 
     async def id_of(self, name: str) -> str:
-        """The id behind an e-mail address, `@group` or `#channel`. May raise UnknownName."""
+        """Return the id behind an e-mail address, `@group` or `#channel`. May raise UnknownName."""
         try:
             if is_email(name):
                 return str((await self._call("users.lookupByEmail", {"email": name}))["user"]["id"])
@@ -92,7 +98,10 @@ class Lookups:
         return _only(name, handles, "user group", "For one person, use their e-mail address.")
 
     async def _channel_id(self, name: str) -> str:
-        """The app's own channels come first: it has to be in one, and that list is short."""
+        """Find a channel's id by its name.
+
+        The app's own channels come first: it has to be in one, and that list is short.
+        """
         scopes = (await self._gateway.workspace()).scopes
         sees_private = scopes is None or "groups:read" in scopes
         types = "public_channel,private_channel" if sees_private else "public_channel"
@@ -106,7 +115,10 @@ class Lookups:
         return _only(name, names, "channel", f"If it is private, {fix}.")
 
     async def _in_each_team(self, method: str, key: str, args: Json) -> list[Any]:
-        """On an Enterprise Grid, a list is of one workspace, which the call must name."""
+        """Gather a list from every workspace.
+
+        On an Enterprise Grid, a list is of one workspace, which the call must name.
+        """
         workspace = await self._gateway.workspace()
         if not workspace.enterprise:
             return await self._pages(method, key, args)
@@ -132,7 +144,7 @@ def name_of(user: Json) -> str | None:
 
 
 def why_barred(user: Json, workspace: Workspace) -> str | None:
-    """Why this user can never decide, in words that follow "is". None if they can."""
+    """Say why this user can never decide, in words that follow "is". Return None if they can."""
     enterprise = (user.get("enterprise_user") or {}).get("enterprise_id")
     in_our_grid = enterprise is not None and enterprise == workspace.enterprise
     bars = {
@@ -144,7 +156,7 @@ def why_barred(user: Json, workspace: Workspace) -> str | None:
 
 
 def _only(name: str, names: dict[str, str], kind: str, hint: str) -> str:
-    """The one id that has this name. `names` maps each id to its name."""
+    """Return the one id that has this name. `names` maps each id to its name."""
     ids = [id for id, its_name in names.items() if its_name == name]
     if len(ids) > 1:
         raise UnknownName(f"{name}: several {kind}s have this name. Use an id: {', '.join(ids)}.")

@@ -26,7 +26,7 @@ class Memo(Generic[T]):
         self._in_flight: dict[str, asyncio.Task[T]] = {}
 
     async def get(self, key: str, *, patience: float | None = None, fresh: bool = False) -> T:
-        """The answer, or what `fetch` raised, or TimeoutError after `patience` seconds.
+        """Return the answer, or what `fetch` raised, or TimeoutError after `patience` seconds.
 
         With `fresh` it asks again, and uses what it has kept only if Slack is slow or says to wait.
         """

@@ -1,4 +1,4 @@
-"""Reminders, and the requester's DM."""
+"""Sends reminders, and tells requesters how their cases have ended."""
 
 import logging
 from typing import Any
@@ -82,7 +82,7 @@ class Messenger:
                 await self._tell(case.requester, message, [case_id])
 
     async def tell(self, case_id: str, epoch: int, status: str) -> None:
-        """The requester hears each outcome once."""
+        """Tell the requester an outcome, unless they have heard it already."""
         slot = f"told:{epoch}:{status}"
         async with self._desk.pool.connection() as conn:
             sheet = await cards.sheet(conn, case_id, slot)
@@ -107,7 +107,7 @@ class Messenger:
     async def _tell(
         self, to: str, message: Message, about: list[str], paused: frozenset[str] | None = None
     ) -> None:
-        """`about` has the ids of the cases that the message shows."""
+        """Post a message. `about` has the ids of the cases that the message shows."""
         args = {"channel": to, **POST_OPTIONS, **message}
         try:
             posted = await self._gateway.paced(self._desk.pool, "chat.postMessage", args, paused)
@@ -118,7 +118,10 @@ class Messenger:
             log.error("cannot write to %s: %s. Check the id.", to, fault.error)
 
     async def _note_shown(self, case_ids: list[str], posted: Any) -> None:
-        """Every message that shows a case must be noted, or an erasure would not find it."""
+        """Note which cases a message shows.
+
+        Every message that shows a case must be noted, or an erasure would not find it.
+        """
         async with self._desk.pool.connection() as conn:
             await shown.note(conn, case_ids, posted["channel"], posted["ts"])
 

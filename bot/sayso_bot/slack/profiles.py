@@ -20,7 +20,7 @@ class Profiles:
         self._resting_until = clock.now()
 
     async def names(self, people: Iterable[str | None]) -> dict[str | None, str]:
-        """Each person's name by their id. The id stands in where Slack gives no name."""
+        """Return each person's name by their id. The id stands in where Slack gives no name."""
         return {person: await self._name(person) for person in set(people) if person}
 
     async def _name(self, person: str) -> str:

@@ -91,7 +91,7 @@ class Teller:
 
 
 def in_few_mentions(people: list[str], names: list[str], roster: Roster) -> list[str]:
-    """Where people are too many to mention, put the groups among `names` in their place."""
+    """Put the groups among `names` in place of their people, if those are too many to mention."""
     if len(people) <= MOST_MENTIONS:
         return people
     groups = [n for n in names if is_group(n) and not set(people).isdisjoint(roster.people_in([n]))]

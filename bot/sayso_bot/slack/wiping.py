@@ -24,7 +24,10 @@ _RETRY_REFUSED_AFTER = timedelta(minutes=10)
 
 
 class Wiper:
-    """Goes at full speed until Slack says to wait, and then slowly until nothing is left."""
+    """Clears the messages that show erased values.
+
+    It goes at full speed until Slack says to wait, and then slowly until nothing is left.
+    """
 
     def __init__(self, desk: Desk, gateway: Gateway, homes: Homes) -> None:
         self._desk, self._gateway, self._homes = desk, gateway, homes
@@ -78,7 +81,10 @@ class Wiper:
             await self._gateway.paced(pool, "chat.delete", where)
 
     async def _replacement(self, each: Shown) -> Message:
-        """A card still says who decided what, and when. Any other message only says why it went."""
+        """Make what takes the place of an erased message.
+
+        A card still says who decided what, and when. Any other message only says why it went.
+        """
         if each.card is None:
             # Slack lets a message of only rich text be replaced by nothing but rich text.
             return message(_NOTICE, [rich(line(leaf(_NOTICE, italic=True)))])

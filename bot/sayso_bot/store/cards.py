@@ -53,7 +53,10 @@ async def sheet(conn: Connection, case_id: str, slot: str) -> Sheet:
 
 
 async def keep(conn: Connection, card: Card) -> int:
-    """Returns the case's revision now, which shows whether the card is out of date already."""
+    """Store a copy of a card, and return the case's revision now.
+
+    That shows whether the card is out of date already.
+    """
     sql = """insert into sayso.cards
         values (%(case_id)s, %(slot)s, %(recipient)s, %(channel)s, %(ts)s, %(drawn)s, %(trouble)s,
                 %(sent_to)s, %(occasion)s, %(told)s, %(relayed)s)
@@ -90,7 +93,7 @@ async def in_channel(conn: Connection, case_ids: Collection[str]) -> dict[tuple[
 async def nearest(
     conn: Connection, case_ids: Collection[str], person: str | None
 ) -> dict[tuple[str, str], Card]:
-    """Like `in_channel`, but a card that this person has by DM leads there."""
+    """Find cards as `in_channel` does, but prefer the copy that this person has by DM."""
     found = await in_channel(conn, case_ids)
     for key, own in (await _sent_to(conn, case_ids, person) if person else {}).items():
         if own.ts and key in found:

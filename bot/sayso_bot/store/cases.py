@@ -84,7 +84,7 @@ def parse(body: str, revision: int, open_runs: int, questions: list[str]) -> Cas
 
 
 async def load(conn: Connection, case_id: str, *, whole: bool = True) -> Case | None:
-    """Without `whole`, its settled questions may be abridged."""
+    """Read a case, or return None. Without `whole`, its settled questions may be abridged."""
     sql = f"select {WHOLE if whole else ABRIDGED} from sayso.cases c where c.id = %s"
     found = await rows(conn, sql, [case_id])
     return parse(*found[0]) if found else None
@@ -113,7 +113,7 @@ async def make_whole(conn: Connection, case: Case, only: Sequence[Question] | No
 
 
 async def state(conn: Connection, case_id: str) -> Any:
-    """The graph's state after the last run, redacted."""
+    """Return the graph's state after the last run, redacted."""
     return await value(conn, "select state from sayso.cases where id = %s", [case_id])
 
 
@@ -147,7 +147,10 @@ async def save(conn: Connection, case: Case, policy: Policy) -> None:
 
 
 async def _claim_thread(conn: Connection, case: Case) -> None:
-    """Of two cases that both mean to be a thread's next, the second is refused here."""
+    """Make a case its thread's next.
+
+    Of two cases that both mean to be a thread's next, the second is refused here.
+    """
     thread = [case.thread_id, case.thread_home]
     if case.turn > 1:  # wait for an erasure that is removing the thread's checkpoints
         sql = "select from sayso.threads where thread_id = %s and home = %s for key share"

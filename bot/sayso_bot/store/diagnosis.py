@@ -40,7 +40,7 @@ async def may_create_tables(conn: Connection) -> bool:
 
 
 async def unowned_threads(conn: Connection, schema: str) -> list[tuple[str, bool]]:
-    """The unfinished threads that no case owns, each with whether it stands at an interrupt."""
+    """List the unfinished threads that no case owns, and whether each stands at an interrupt."""
     writes = quoting.Identifier(schema, "checkpoint_writes")
     if not await value(conn, "select to_regclass(%s)", [writes.as_string(conn)]):
         return []

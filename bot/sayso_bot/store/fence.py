@@ -75,7 +75,10 @@ class GraphTables:
                 raise
 
     def _in_one_pipeline(self, conn: SyncConnection, token: int | None, work: Work[T]) -> T:
-        """Postgres runs a pipeline as one transaction, so `work` must stay within it."""
+        """Run some work in one round trip.
+
+        Postgres runs a pipeline as one transaction, so `work` must stay within it.
+        """
         try:
             with conn.pipeline() as pipeline:
                 if token is None:

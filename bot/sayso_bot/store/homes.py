@@ -64,7 +64,10 @@ async def mark_person(conn: Connection, person: str) -> None:
 
 
 async def stale(conn: Connection, now: datetime) -> list[Tab]:
-    """The tab that was opened last comes first, since it is the likeliest to be looked at."""
+    """List the open tabs that have fallen behind.
+
+    The tab that was opened last comes first, since it is the likeliest to be looked at.
+    """
     sql = """select person, team, drawn, drawings from sayso.homes
         where stale and open_until > %s order by open_until desc"""
     return [Tab(*row) for row in await rows(conn, sql, [now])]

@@ -39,7 +39,7 @@ class Link:
     hash: str = ""
 
     def hash_after(self, previous: str) -> str:
-        """This is stored, so what goes into it must not change."""
+        """Hash this entry onto the chain. This is stored, so what goes into it must not change."""
         it = self.identity
         facts = json.dumps([it.person, it.sandbox, stamp(it.since), it.name, it.email])
         return digest(previous, self.position, self.after_event, facts)

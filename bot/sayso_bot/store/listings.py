@@ -74,14 +74,14 @@ _IN_SCOPE = """(c.requester = %(requester)s or c.viewers && %(viewers)s::text[]
 
 
 async def _planned(conn: Connection, sql: LiteralString, params: Params) -> list[tuple[Any, ...]]:
-    """Planned each time: the best index depends on whose list it is."""
+    """Run a query with a fresh plan, since the best index depends on whose list it is."""
     return await (await conn.execute(sql, params, prepare=False)).fetchall()
 
 
 async def queue(
     conn: Connection, among: Scope | Collection[str], after: Place | None, limit: int
 ) -> list[tuple[Place, Case]]:
-    """What waits for people, oldest first: within a scope, or for any of some names."""
+    """Return what waits for people, oldest first: within a scope, or for any of some names."""
     where: LiteralString
     if isinstance(among, Scope):
         where, params = _IN_SCOPE, among.params
@@ -135,20 +135,23 @@ async def named(conn: Connection, text: str) -> list[Case]:
 
 
 async def id_meant(conn: Connection, text: str) -> str:
-    """The id of the one case that this names in another letter case. Otherwise `text` itself."""
+    """Return the id of the one case that this names in another letter case.
+
+    Otherwise `text` itself.
+    """
     alike = await rows(conn, "select id from sayso.cases where folded = %s limit 2", [folded(text)])
     return str(alike[0][0]) if len(alike) == 1 else text
 
 
 async def locate(conn: Connection, text: str) -> Located | None:
-    """The case with this id, or else the only one that has it in another letter case."""
+    """Return the case with this id, or else the only one that has it in another letter case."""
     sql = "select id, section from sayso.cases where folded = %s order by id <> %s limit 2"
     alike = [Located(*row) for row in await rows(conn, sql, [folded(text), text])]
     return alike[0] if alike and (alike[0].id == text or len(alike) == 1) else None
 
 
 async def ids_near(conn: Connection, text: str, scope: Scope) -> list[str]:
-    """Candidates for a mistyped id: its neighbours in the alphabet, and the newest cases."""
+    """List candidates for a mistyped id: its neighbours in the alphabet, and the newest cases."""
     columns: LiteralString = "select id, section, requester, viewers from sayso.cases"
     sql = f"""select distinct c.id from (
         ({columns} where folded >= %(text)s order by folded limit 100) union all
@@ -164,7 +167,7 @@ async def unfinished(conn: Connection, section: str, after: str, limit: int) -> 
 
 
 async def held(conn: Connection, sections: Collection[str]) -> list[tuple[str, int]]:
-    """The cases that have held questions, each with the number of its last question."""
+    """Return the cases that have held questions, each with the number of its last question."""
     sql = """select c.id, (select max(number) from sayso.questions where case_id = c.id)
         from sayso.cases c where c.held > 0 and c.section = any(%s) order by c.ordinal"""
     return [(case_id, last) for case_id, last in await rows(conn, sql, [list(sections)])]

@@ -49,7 +49,10 @@ async def gather(conn: Connection, nudges: Sequence[Nudge]) -> None:
 
 
 async def take(conn: Connection, now: datetime, most: int) -> dict[str, tuple[int, list[Nudge]]]:
-    """All that are not held. Per recipient: how many are due, and the oldest of them."""
+    """Take the reminders that are not held back.
+
+    For each recipient, return how many are due, and the oldest of them.
+    """
     sql = f"""with taken as (delete from sayso.nudges where {_NOT_HELD} returning *),
         ranked as (
             select *, count(*) over (partition by recipient) total, row_number() over (

@@ -41,7 +41,7 @@ async def serve(conn: Connection, own: Collection[str]) -> frozenset[str]:
 
 
 async def check_owner(conn: Connection, *, sandbox: bool) -> None:
-    """Unfinished cases never pass between the sandbox and a real workspace."""
+    """Refuse to let unfinished cases pass between the sandbox and a real workspace."""
     sql = """select exists (select from sayso.cases c join sayso.sections s on s.name = c.section
         where c.due_at is not null and s.sandbox <> %s)"""
     if await value(conn, sql, [sandbox]):

@@ -67,7 +67,10 @@ async def of_claim(conn: Connection, sections: Collection[str], claim_id: str) -
 
 
 async def renew_claim(conn: Connection, sections: Collection[str], claim_id: str) -> bool:
-    """A claim that has lapsed can be renewed too, until another takes its thread."""
+    """Extend a claim, and say whether that worked.
+
+    A claim that has lapsed can be renewed too, until another takes its thread.
+    """
     sql = """update sayso.holds set until = clock_timestamp() + %s, turns_wait_until = null
         where holder = %s and section = any(%s) and turn is null and not revoked returning true"""
     return bool(await value(conn, sql, [LENGTH, claim_id, [*sections]]))

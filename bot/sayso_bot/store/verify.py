@@ -71,7 +71,7 @@ class _Row:
 
     @property
     def heading(self) -> tuple[object, ...]:
-        """What every hash covers before the event's data."""
+        """Return what every hash covers before the event's data."""
         where = self.id, self.lane, self.position, self.case_id, self.seq, self.graph
         return *where, stamp(self.at), self.kind, self.actor or ""
 

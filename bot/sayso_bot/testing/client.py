@@ -80,7 +80,10 @@ class Client:
         self._exit.close()
 
     def restart_bot(self, config: ConfigSource | None = None) -> None:
-        """A deploy: the same database and the same Slack, perhaps with another config."""
+        """Restart the bot as a deploy does.
+
+        It keeps its database and its Slack, and may get another config.
+        """
         self.run(self._bot.aclose())
         self._config = self._config if config is None else _config(config)
         self._keys = replace(self._keys, services=settings.api_keys(self._config.keys).services)
@@ -113,7 +116,7 @@ class Client:
         self._settled(None, settle)
 
     def connect(self, name: str, graph: Any, *, listen: bool = True, **options: Any) -> Approvals:
-        """`sayso.connect` to this bot, for a graph with `runs_in = "app"`.
+        """Call `sayso.connect` against this bot, for a graph with `runs_in = "app"`.
 
         A listener resumes its threads, sync or async, until the test ends, and `settle` waits
         for it. With `listen=False` there is none, and answers stay unclaimed.
@@ -129,20 +132,23 @@ class Client:
 
     @property
     def api_key(self) -> str:
-        """The bot's SAYSO_API_KEY, for an application that connects to `url` by itself."""
+        """Return the bot's SAYSO_API_KEY, for an application that connects to `url` by itself."""
         return self._keys.application or ""
 
     def case(self, case_id: str) -> Any:
-        """As the API gives it."""
+        """Return a case as the API gives it."""
         return _checked(self.api("GET", f"/api/cases/{quote(case_id)}"))
 
     def cards(self, case_id: str) -> list[Message]:
-        """A case's cards in all channels, oldest first. Each changes as the bot redraws it."""
+        """Return a case's cards in all channels, oldest first.
+
+        Each changes as the bot redraws it.
+        """
         posted = (m for channel in list(self.slack.channels) for m in self.slack.messages(channel))
         return sorted((m for m in posted if _footer(m)[0] == case_id), key=lambda m: m.ts)
 
     def card(self, case_id: str, version: int | None = None) -> Message:
-        """The card with this version; else the oldest that has buttons; else the newest."""
+        """Return the card with this version; else the oldest that has buttons; else the newest."""
         cards = [m for m in self.cards(case_id) if version in (None, _footer(m)[1])]
         if not cards:
             raise AssertionError(f"There is no such card. The case is: {self.case(case_id)}")
@@ -174,7 +180,7 @@ class Client:
         return view
 
     def advance_clock(self, length: str | timedelta, *, settle: bool = True) -> None:
-        """By "4h", "1d" or a timedelta. Reminders that fall due go out."""
+        """Move the clock on by "4h", "1d" or a timedelta. Reminders that fall due go out."""
         self.run(
             self._trial.skip(length if isinstance(length, timedelta) else parse_duration(length))
         )
@@ -193,7 +199,7 @@ class Client:
         user: str | None = None,
         key: str | None = None,
     ) -> httpx.Response:
-        """With the application's key, with the approver's key of `user`, or with `key`.
+        """Call the API. It uses the application's key, the approver's key of `user`, or `key`.
 
         The keys of [keys.<name>] tables are read from the environment when the bot starts.
         """
@@ -253,7 +259,7 @@ def _checked(answer: httpx.Response) -> Any:
 
 
 def _footer(message: Message) -> tuple[str | None, int | None]:
-    """A card's case and version, from the id of its footer's block.
+    """Return a card's case and version, from the id of its footer's block.
 
     Cards that the first release posted have them in the footer's text.
     """

@@ -33,7 +33,7 @@ def sayso_cluster() -> Iterator[Cluster]:
 
 @pytest.fixture
 def sayso_database(sayso_cluster: Cluster) -> Iterator[str]:
-    """The address of a migrated database of this test's own. DATABASE_URL is never used."""
+    """Yield the address of a migrated database of this test's own. DATABASE_URL is never used."""
     name = f"test_{secrets.token_hex(6)}"
     names = sql.Identifier(name), sql.Identifier(_TEMPLATE)
     with psycopg.connect(sayso_cluster.url(), autocommit=True) as conn:
@@ -45,7 +45,10 @@ def sayso_database(sayso_cluster: Cluster) -> Iterator[str]:
 
 @pytest.fixture
 def start_bot(sayso_database: str) -> Iterator[Callable[..., Client]]:
-    """`start_bot(config, ...)` takes what `Client` takes, and the bot stops when the test ends."""
+    """Give a test `start_bot(config, ...)`, which takes what `Client` takes.
+
+    The bot stops when the test ends.
+    """
     with contextlib.ExitStack() as stack:
 
         def start(config: Any = "sayso.toml", **options: Any) -> Client:

@@ -17,7 +17,7 @@ Graph = Pregel[Any, Any, Any, Any]
 
 
 def at(thread_id: str, **where: str) -> Any:
-    """The config that names a thread, or a namespace or a checkpoint of it."""
+    """Return the config that names a thread, or a namespace or a checkpoint of it."""
     return {"configurable": {"thread_id": thread_id, **where}}
 
 
@@ -53,7 +53,7 @@ class Application:
         return saved
 
     async def history(self, thread_id: str, read: Callable[[CheckpointTuple], T]) -> list[T]:
-        """What `read` makes of each checkpoint of the thread, in every namespace."""
+        """Return what `read` makes of each checkpoint of the thread, in every namespace."""
         found: list[T] = await self.use(_History(self.saver), "read", at(thread_id), read)
         return found
 
@@ -111,7 +111,7 @@ class _History:
 def _checked(
     saver: BaseCheckpointSaver[Any], check: Callable[[], None]
 ) -> BaseCheckpointSaver[Any]:
-    """A copy of the checkpointer that calls `check` before each write.
+    """Return a copy of the checkpointer that calls `check` before each write.
 
     A copy keeps the class, and so whatever else this checkpointer or this LangGraph can do.
     """

@@ -92,7 +92,7 @@ class Resume:
         return Applied("failed", now, error or _NOT_TAKEN)
 
     async def _carry_on(self, now: Position, *, ours: bool) -> Applied:
-        """An earlier attempt got the question answered. Finish the run, if it was cut off."""
+        """Finish a run that was cut off after an earlier attempt had got its question answered."""
         assert now.history
         error = None
         if (now.doubtful or not now.at_rest) and now.history.only_stepped_since(self._mark):

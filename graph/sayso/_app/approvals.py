@@ -128,7 +128,10 @@ class Approvals:
 
     @contextlib.contextmanager
     def listening(self) -> Iterator[None]:
-        """`listen`, for a sync application: threads are resumed for as long as the block lasts."""
+        """Resume threads for as long as the block lasts.
+
+        This is `listen` for a sync application.
+        """
         stop, running = self._start_listener(None)
         try:
             yield
@@ -157,7 +160,10 @@ class Approvals:
         return stop, running
 
     def _background(self) -> "_Background":
-        """Started at first use, and again in a forked worker, which inherits no threads."""
+        """Return the background loop.
+
+        It starts at first use, and again in a forked worker, which inherits no threads.
+        """
         with self._starting:
             if self._started is None or self._started.process != os.getpid():
                 threads = self._concurrency + _SPARE_THREADS
@@ -183,7 +189,7 @@ class Turn:
 
     @property
     def waiting(self) -> bool:
-        """True if the thread waits for people. New input would withdraw their question.
+        """Say whether the thread waits for people. New input would withdraw their question.
 
         Inside the block this says how the turn found the thread, and after it, how it left it.
         """
@@ -191,7 +197,10 @@ class Turn:
 
     @property
     def case(self) -> dict[str, Any] | None:
-        """The thread's latest case as the API gives it, or None if it has none or Sayso is away."""
+        """Return the thread's latest case as the API gives it.
+
+        It is None if the thread has none, or if Sayso is away.
+        """
         return self._work.case
 
     def __enter__(self) -> Self:

@@ -94,12 +94,15 @@ class Checkpoint:
 
     @property
     def asking(self) -> set[str]:
-        """The ids of the interrupts that its unfinished tasks have raised, or have passed on."""
+        """Return the ids of the interrupts that its unfinished tasks raised or passed on."""
         return {asked.id for t in self.tasks.values() if not t.finished for asked in t.asks}
 
     @property
     def has_bare_answer(self) -> bool:
-        """LangGraph would give such an answer to every later question of this step too."""
+        """Say whether the checkpoint holds an answer that names no interrupt.
+
+        LangGraph would give such an answer to every later question of this step too.
+        """
         return bool(self.tasks.get(_NO_TASK, Task()).answers)
 
 
@@ -118,7 +121,7 @@ class History:
     head: Checkpoint  # the root graph's latest
 
     def unanswered(self) -> list[Unanswered]:
-        """The questions of the present step that have not been answered, at any depth."""
+        """Return the questions of the present step that have not been answered, at any depth."""
         step = sorted(
             (saved for saved in self.checkpoints if saved.root == self.head.id),
             key=lambda saved: (len(saved.namespace), saved.id),
@@ -173,7 +176,9 @@ class History:
         return Verdict.GONE
 
     def _where_finished(self, interrupt_id: str, mark: Mark) -> set[tuple[str, str]]:
-        """The namespace and id of each checkpoint in which a task with this question has finished.
+        """Find each checkpoint in which a task with this question has finished.
+
+        Each is given by its namespace and its id.
 
         A subgraph's node that leaves by `Command.PARENT` writes nothing, so its callers count too.
         """
@@ -193,7 +198,7 @@ class History:
         return found
 
     def only_stepped_since(self, mark: Mark) -> bool:
-        """True unless new input, an update or a fork has come since the question was asked."""
+        """Say whether no new input, update or fork has come since the question was asked."""
         roots = {saved.id: saved for saved in self.checkpoints if not saved.namespace}
         saved: Checkpoint | None = self.head
         while saved and saved.id != mark["root"] and saved.by_a_step:
@@ -206,7 +211,7 @@ def receipt(interrupt_id: str, mark: Mark) -> str:
 
 
 def messages_in(saved: CheckpointTuple) -> list[Any]:
-    """A subgraph's messages, with those that tasks of its unfinished step have added."""
+    """Return a subgraph's messages, with those that tasks of its unfinished step have added."""
     written = [value for _, channel, value in saved.pending_writes or () if channel == "messages"]
     parts = [saved.checkpoint["channel_values"].get("messages", []), *written]
     return [message for part in parts for message in (part if isinstance(part, list) else [part])]

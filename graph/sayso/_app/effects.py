@@ -9,14 +9,14 @@ _PAGE = 1000
 
 
 async def present_scope(application: Application, thread_id: str) -> str:
-    """The scope in which `once` names are recorded on this thread now."""
+    """Return the scope in which `once` names are recorded on this thread now."""
     store = application.graph.store
     item = store and await application.use(store, "get", namespace(thread_id), SCOPE_KEY)
     return str(item.value["scope"]) if item else ""
 
 
 async def recorded(application: Application, thread_id: str, scope: str) -> list[dict[str, Any]]:
-    """The effects of one case, oldest first."""
+    """Return the effects of one case, oldest first."""
     store, items = application.graph.store, list[Any]()
     while store is not None:
         page = await application.use(

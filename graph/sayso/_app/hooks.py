@@ -40,7 +40,10 @@ class Hooks:
         return [self.stream_mode] if isinstance(self.stream_mode, str) else self.stream_mode
 
     async def config_for(self, application: Application, thread_id: str) -> dict[str, Any]:
-        """A copy that names the thread and no checkpoint, since a resume of one would fork."""
+        """Return a copy that names the thread and no checkpoint.
+
+        A resume of a checkpoint would fork the thread.
+        """
         given = await _value(application, self.config, thread_id) or {}
         kept = {
             key: value
@@ -70,7 +73,10 @@ async def _value(application: Application, given: Any, thread_id: str) -> Any:
 
 
 async def _notify(application: Application, function: Callable[..., Any], *args: Any) -> None:
-    """A customer who has hung up must not fail an approved run, so an error is only logged."""
+    """Call one of the application's functions.
+
+    A customer who has hung up must not fail an approved run, so an error is only logged.
+    """
     try:
         await application.call(function, *args)
     except Exception:

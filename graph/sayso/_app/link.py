@@ -54,7 +54,10 @@ class Link:
 
     @property
     def hangs(self) -> bool:
-        """True for a while after a time-out, so that not every turn has to wait for one."""
+        """Say whether a request has timed out lately.
+
+        Not every turn then has to wait for a time-out of its own.
+        """
         return self.away and time.monotonic() - self._timed_out_at < LONG_POLL
 
     async def report(self, thread_id: str, body: Json) -> Json:
@@ -67,7 +70,7 @@ class Link:
         await self._send("DELETE", f"{self._thread(thread_id)}/hold?id={hold_id}")
 
     async def claim(self, wait: float) -> Json:
-        """The claim, or an empty dict if there was nothing to claim."""
+        """Return the claim, or an empty dict if there was nothing to claim."""
         body = {"wait": wait, "rechecks": True}
         return await self._send("POST", f"{self._graph}/answers/claim", body)
 
@@ -125,7 +128,10 @@ def _read(response: httpx.Response) -> Json | None:
 
 
 def _segment(text: str) -> str:
-    """Dots are escaped too, since a URL library would resolve a thread named ".."."""
+    """Escape text for one part of a URL's path.
+
+    Dots are escaped too, since a URL library would resolve a thread named "..".
+    """
     return quote(text, safe="").replace(".", "%2E")
 
 

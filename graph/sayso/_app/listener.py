@@ -34,7 +34,10 @@ class Listener:
         self._stop.set()
 
     async def run(self) -> None:
-        """Until `stop`. Raises `Refused` if Sayso does not accept the key or know the graph."""
+        """Listen until `stop`.
+
+        It raises `Refused` if Sayso does not accept the key or know the graph.
+        """
         claiming = asyncio.create_task(self._claim_answers())
         others = [asyncio.create_task(work) for work in (self._read_notes(), self._stop.wait())]
         try:
@@ -73,7 +76,10 @@ class Listener:
                 task.add_done_callback(self._resumes.discard)
 
     async def _serve(self, claim: Json) -> None:
-        """Whatever goes wrong here, the claim lapses, and Sayso hands the answer over again."""
+        """Work on one claim.
+
+        Whatever goes wrong here, the claim lapses, and Sayso hands the answer over again.
+        """
         link, thread_id = self._session.link, claim["thread_id"]
         hold = Hold(lambda: link.renew(claim["id"]))
         try:

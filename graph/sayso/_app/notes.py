@@ -33,7 +33,7 @@ class Notes:
         await self.application.use(saver, "put", where, checkpoint, metadata, versions)
 
     async def read(self) -> dict[str, Json]:
-        """The notes by their ids, oldest first."""
+        """Return the notes by their ids, oldest first."""
         return dict(sorted(await self.application.history(self._thread_id, _note)))
 
     async def clear(self) -> None:

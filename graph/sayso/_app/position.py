@@ -46,7 +46,7 @@ class Position:
 
     @property
     def progress(self) -> Any:
-        """Compares equal for as long as nothing has run on the thread."""
+        """Return a value that compares equal for as long as nothing has run on the thread."""
         marks = [each.mark for each in self.history.unanswered()] if self.history else []
         return self.state.config["configurable"].get("checkpoint_id"), marks
 
@@ -108,7 +108,10 @@ def has_breakpoints(graph: Graph) -> bool:
 async def conversations(
     application: Application, thread_id: str, position: Position, namespace: str
 ) -> list[list[dict[str, Any]]]:
-    """As plain data, the messages of the root graph, and of each subgraph down to `namespace`."""
+    """Return the messages of the root graph, and of each subgraph down to `namespace`.
+
+    They are plain data.
+    """
     values = position.state.values
     found = [values.get("messages")] if isinstance(values, dict) else []
     parts = namespace.split("|") if namespace else []
@@ -123,7 +126,7 @@ async def conversations(
 async def _node_of(
     application: Application, thread_id: str, root: StateSnapshot, asked: Unanswered
 ) -> str | None:
-    """The path of the node that asks, or None if the graph's code no longer has that node.
+    """Return the path of the node that asks, or None if the graph's code no longer has that node.
 
     A resume would then skip the node, and go on as if it had been approved.
     """

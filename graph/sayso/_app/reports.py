@@ -21,7 +21,7 @@ UNACCEPTABLE = (413, 422)  # the statuses with which Sayso refuses what a reques
 async def describe(
     application: Application, thread_id: str, position: Position, *, share_state: bool
 ) -> Json:
-    """The part that a report and an outcome have in common."""
+    """Return the part that a report and an outcome have in common."""
     scope = await effects.present_scope(application, thread_id)
     return {
         "interrupts": [
@@ -37,7 +37,7 @@ async def describe(
 async def tool_messages(
     application: Application, thread_id: str, position: Position, interrupt: Json
 ) -> list[Json]:
-    """The results of the tool calls that were waiting when `interrupt` was reported."""
+    """Return the results of the tool calls that were waiting when `interrupt` was reported."""
     wanted = {call["id"] for call in interrupt["tool_calls"]}
     if not wanted:
         return []
@@ -86,7 +86,7 @@ async def _interrupt(
 
 
 def _waiting_calls(messages: list[Json]) -> list[Json]:
-    """The tool calls of the model's last turn that have no result yet."""
+    """Return the tool calls of the model's last turn that have no result yet."""
     answered = []
     for message in reversed(messages):
         if "tool_call_id" in message:
@@ -102,7 +102,10 @@ def _waiting_calls(messages: list[Json]) -> list[Json]:
 
 
 def _shortened(state: Any) -> Any:
-    """A long conversation keeps its last messages. After that the largest values are left out."""
+    """Cut a state down to what a report may hold.
+
+    A long conversation keeps its last messages. After that the largest values are left out.
+    """
     if not isinstance(state, dict) or _size(state) <= _LARGEST_STATE:
         return state
     if isinstance(state.get("messages"), list):

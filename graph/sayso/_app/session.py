@@ -36,7 +36,7 @@ class Session:
         self._catching_up: asyncio.Task[None] | None = None
 
     def lock(self, thread_id: str) -> asyncio.Lock:
-        """Keeps a thread to one run in this process, even while Sayso is away.
+        """Return the lock that keeps a thread to one run in this process, even while Sayso is away.
 
         Take it after the hold or the claim. The other order could wait for ever.
         """

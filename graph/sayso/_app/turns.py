@@ -54,7 +54,10 @@ class TurnWork:
             self._held = held.pop_all()
 
     async def end(self, *, raised: bool) -> None:
-        """Never raises: the application's run has happened, whatever becomes of its report."""
+        """Report the turn, and release its thread.
+
+        This never raises, since the application's run has happened whatever becomes of its report.
+        """
         session, thread_id = self._session, self._thread_id
         try:
             async with self._held:
@@ -73,7 +76,7 @@ class TurnWork:
         return await self._session.link.hold(self._thread_id, body)
 
     async def _wait_for_hold(self) -> Json | None:
-        """Sayso's answer, or None if Sayso is away."""
+        """Wait for the thread's hold, and return Sayso's answer, or None if Sayso is away."""
         if self._session.link.hangs:
             return None
         try:

@@ -46,7 +46,10 @@ class Refund(TypedDict, total=False):
 
 
 def needs_approval(amount: Decimal, currency: str = "KRW") -> bool:
-    """The threshold is in won, and nothing here knows a rate, so another currency always asks."""
+    """Say whether a refund needs people.
+
+    The threshold is in won, and nothing here knows a rate, so another currency always asks.
+    """
     return currency != "KRW" or amount > 100_000
 
 

@@ -130,7 +130,10 @@ async def _open(thread: LockedThread, said: Report, opening: Opening) -> None:
 
 
 async def _note_beside_failure(thread: LockedThread, said: Report, options: Options) -> None:
-    """A failure stays in view until a person has dealt with it, whatever the thread does next."""
+    """Note that a failed case's thread has moved on.
+
+    A failure stays in view until a person has dealt with it, whatever the thread does next.
+    """
     async with thread.change() as case:
         _withdraw_unlisted(thread, case, said)
         if not (case.error or "").endswith(_MOVED_WHILE_FAILED):
@@ -149,7 +152,10 @@ def _withdraw_unlisted(
 
 
 def _cut_off(thread: LockedThread, case: Case, said: Report) -> dict[str, Fate]:
-    """If a claim has lapsed and its question is gone, nobody knows whether its answer was used."""
+    """Mark as unsure an answer whose listener was cut off.
+
+    If a claim has lapsed and its question is gone, nobody knows whether its answer was used.
+    """
     handover = thread.known.handover
     key = handover.interrupt.key if handover else None
     if key is None or key in said.keys or not case.open_runs:

@@ -20,7 +20,10 @@ class Handover(BaseModel):
 
 
 class Known(BaseModel):
-    """Stored, so fields are only ever added. Nothing in it is redacted."""
+    """Holds what Sayso knows of an application's thread.
+
+    It is stored, so fields are only ever added. Nothing in it is redacted.
+    """
 
     interrupts: list[Interrupt] = []  # as last reported
     options: Options = {}  # those with which the case was opened

@@ -96,7 +96,10 @@ class Report(_Sent):
         return {interrupt.key for interrupt in self.interrupts}
 
     def as_result(self, fates: dict[str, Fate] | None = None, error: str | None = None) -> Result:
-        """`error` is a reason to fail the case, in place of the report's own."""
+        """Turn this report into an engine's result.
+
+        `error` is a reason to fail the case, in place of the report's own.
+        """
         stand: Failed | Waits | Ended = Ended()
         if error := error or self.error:
             stand = Failed(error)
@@ -119,7 +122,7 @@ class ClaimOutcome(Report):
         return replace(super().as_result(fates, error), tool_messages=messages)
 
     def of_answer(self, key: str) -> Result:
-        """The result of handing over the answer to the pause with this key."""
+        """Return the result of handing over the answer to the pause with this key."""
         match self.result:
             case "taken":
                 return self.as_result({key: Taken()})

@@ -95,7 +95,7 @@ async def edit(
 
 
 def rerouted(state: StateSnapshot) -> dict[str, list[str]] | None:
-    """How an edit, if it made the latest checkpoint, has changed where the graph goes."""
+    """Say how an edit, if it made the latest checkpoint, has changed where the graph goes."""
     was, now = _edit_mark(state).get("next"), _names(state)
     return {"was": was, "now": now} if was and set(was) != set(now) else None
 
@@ -107,7 +107,7 @@ def _edit_mark(state: StateSnapshot) -> dict[str, Any]:
 
 
 async def _ran_last(graph: Graph, state: StateSnapshot, *, hidden: bool = False) -> list[str]:
-    """The nodes of the last real step. An update of the state since then changes nothing."""
+    """Return the nodes of the last real step. An update of the state since then changes nothing."""
     while state.parent_config and state.metadata:
         parent = await graph.aget_state(state.parent_config)
         if state.metadata["source"] not in ("update", "fork"):

@@ -88,7 +88,10 @@ def writes_of(saved: CheckpointTuple, task_id: str) -> list[tuple[str, Any]]:
 def asked_by_handler(
     saved: CheckpointTuple, task_id: str, listed: Iterable[str]
 ) -> list[Interrupt]:
-    """What a failed task's error handler asks. The state lists neither the handler nor this."""
+    """Return what a failed task's error handler asks.
+
+    The state lists neither the handler nor this.
+    """
     if ERROR_SOURCE_NODE not in dict(writes_of(saved, task_id)):
         return []
     known = set(listed)
@@ -97,20 +100,23 @@ def asked_by_handler(
 
 
 def without_bare_answers(saved: CheckpointTuple) -> CheckpointTuple:
-    """An adopted thread may hold a `Command(resume=x)`, which would answer a later question too."""
+    """Drop the answers that name no interrupt.
+
+    An adopted thread may hold a `Command(resume=x)`, which would answer a later question too.
+    """
     kept = [w for w in saved.pending_writes or () if w[:2] != (NULL_TASK_ID, RESUME)]
     return saved._replace(pending_writes=kept)
 
 
 def question_number(task: Task, node: str, interrupt_id: str, answers: int) -> int | None:
-    """Which of this task's own questions has this id. Below `answers`, it has been answered."""
+    """Say which of this task's own questions has this id. Below `answers`, it has been answered."""
     namespace = "|".join(filter(None, [task.namespace, f"{node}:{task.id}"]))
     own = (n for n in range(answers, -1, -1) if _interrupt_id(namespace, n) == interrupt_id)
     return next(own, None)
 
 
 def caller_of(namespace: str) -> list[str]:
-    """The tasks in a namespace, without the numbers that tell a task's calls apart."""
+    """Return the tasks in a namespace, without the numbers that tell a task's calls apart."""
     return [part for part in namespace.split("|") if not part.isdigit()]
 
 
@@ -122,7 +128,10 @@ def sends_in(saved: CheckpointTuple) -> Sequence[Send]:
 def missing_node(
     nodes: Container[str], channels: Container[str], saved: CheckpointTuple
 ) -> str | None:
-    """A node that the checkpoint is about to run and this code lacks. LangGraph would skip it."""
+    """Return a node that the checkpoint is about to run and this code lacks.
+
+    LangGraph would skip it.
+    """
     for channel, value in saved.checkpoint["channel_values"].items():
         triggers = channel.startswith("branch:to:") or (channel.startswith("join:") and value)
         if triggers and channel not in channels:
@@ -142,13 +151,16 @@ class Loading:
         self._loop = loop
 
     def answers_read(self, task_id: str) -> int:
-        """A node that leaves by Command.PARENT stores nothing, so only memory shows this."""
+        """Count the answers that a task has read.
+
+        A node that leaves by Command.PARENT stores nothing, so only memory shows this.
+        """
         task = getattr(self._loop, "tasks", {}).get(task_id)
         return answers_in(task.writes) if task else 0
 
 
 def graph_that_is_loading() -> Loading | None:
-    """The graph whose run is calling the checkpointer now.
+    """Return the graph whose run is calling the checkpointer now.
 
     Only the call stack shows this for a subgraph that a tool or a function invokes.
     """
@@ -161,7 +173,7 @@ def graph_that_is_loading() -> Loading | None:
 
 
 async def holders(saver: FencedSaver, thread_id: str) -> list[Holder]:
-    """Those on the latest checkpoint of each namespace, innermost first."""
+    """Return those on the latest checkpoint of each namespace, innermost first."""
     sql = """select w.checkpoint_ns, w.checkpoint_id, w.task_id, w.task_path, w.type, w.blob,
             r.type, r.blob, exists (select from checkpoint_writes o
                 where (o.thread_id, o.checkpoint_ns, o.checkpoint_id, o.task_id)
@@ -190,7 +202,10 @@ async def holders(saver: FencedSaver, thread_id: str) -> list[Holder]:
 
 
 async def node_of(saver: FencedSaver, thread_id: str, holder: Holder) -> tuple[str, bool]:
-    """The holder's node, and whether the holder is that node, not its @task or error handler."""
+    """Return the holder's node, and whether the holder is that node.
+
+    It may be the node's @task or error handler instead.
+    """
     path, handler, _ = holder.path.partition(", node_error_handler")
     direct = not (handler or path.startswith("~__pregel_push, ~"))
     if pulled := re.search(r"~__pregel_pull, (.+?)(, \d{10}.*)?$", path):
@@ -202,7 +217,7 @@ async def node_of(saver: FencedSaver, thread_id: str, holder: Holder) -> tuple[s
 
 
 async def calls_sharing(saver: FencedSaver, thread_id: str, task: Task, node: Any) -> int:
-    """How many tool calls run side by side in this task, if `node` is a ToolNode, or wraps one."""
+    """Count the tool calls that run side by side in this task, if `node` is or wraps a ToolNode."""
     if not isinstance(node, ToolNode):
         return 0
     saved = await saver.aget_tuple(at(thread_id, task))
@@ -224,7 +239,7 @@ def _last_calls(state: Any, key: str) -> int:
 
 
 def _calls_sent(send: Send) -> list[str]:
-    """The names of the tool calls that a `Send` carries, in each form that a ToolNode takes."""
+    """Name the tool calls that a `Send` carries, in each form that a ToolNode takes."""
     given = send.arg.get("tool_call", send.arg) if isinstance(send.arg, dict) else send.arg
     calls = given if isinstance(given, list) else [given]
     return [c["name"] for c in calls if isinstance(c, dict) and {"name", "args", "id"} <= c.keys()]
@@ -233,7 +248,7 @@ def _calls_sent(send: Send) -> list[str]:
 async def tools_sent_to(
     saver: FencedSaver, thread_id: str, tasks: Sequence[Task], root: PregelTask | None
 ) -> list[str]:
-    """The tools that these tasks were each sent one call of, outermost first."""
+    """Return the tools that these tasks were each sent one call of, outermost first."""
     is_sent = root is not None and root.path[0] == PUSH
     if not tasks or (len(tasks) == 1 and not is_sent):
         return []
@@ -251,7 +266,7 @@ async def tools_sent_to(
 
 
 def state_in(saved: CheckpointTuple) -> dict[str, Any]:
-    """A checkpoint's values, without the channels that LangGraph keeps for itself."""
+    """Return a checkpoint's values, without the channels that LangGraph keeps for itself."""
     values = saved.checkpoint["channel_values"]
     own = "__", "branch:", "join:"
     root = values.get("__root__")
@@ -277,7 +292,10 @@ async def take_back_answer(saver: FencedSaver, thread_id: str, pause: Pause) -> 
 
 
 async def was_answered(saver: FencedSaver, thread_id: str, pause: Pause) -> bool:
-    """From the checkpoint tables alone, whichever of a run's writes a crash let through."""
+    """Say whether a pause has taken an answer.
+
+    It goes by the checkpoint tables alone, whichever of a run's writes a crash let through.
+    """
     for task in pause.tasks:
         saved = await saver.aget_tuple(at(thread_id, task))
         writes = writes_of(saved, task.id) if saved else []
@@ -291,7 +309,7 @@ async def was_answered(saver: FencedSaver, thread_id: str, pause: Pause) -> bool
 
 
 async def children(saver: FencedSaver, thread_id: str, of: Task) -> list[dict[str, Any]]:
-    """The metadata of the checkpoints that follow this one."""
+    """Return the metadata of the checkpoints that follow this one."""
     sql = """select metadata from checkpoints where thread_id = %(thread)s
         and checkpoint_ns = %(namespace)s and parent_checkpoint_id = %(checkpoint)s"""
     return [
@@ -308,13 +326,13 @@ async def has_forked(saver: FencedSaver, thread_id: str, since: str) -> bool:
 
 
 async def stored_under(saver: FencedSaver, namespace: Sequence[str]) -> dict[str, Any]:
-    """A whole namespace of the store, oldest first. Its own search is paged and slower."""
+    """Return a whole namespace of the store, oldest first. Its own search is paged and slower."""
     sql = "select key, value from store where prefix = %(prefix)s order by created_at, key"
     return dict(await saver.fence.rows(sql, {"prefix": ".".join(namespace)}))
 
 
 def function_of_tool(tool: BaseTool) -> Any:
-    """What a tool runs: the function that it was made from, or else its class's own method."""
+    """Return what a tool runs: the function that it was made from, or its class's method."""
     return getattr(tool, "func", None) or getattr(tool, "coroutine", None) or tool._run
 
 
@@ -331,17 +349,17 @@ def declared_types(graph: Graph) -> set[tuple[str, ...]]:
 
 
 def unpacker(allowed: Container[tuple[str, str]]) -> Callable[[int, bytes], Any]:
-    """LangGraph's allow-listed reader, which only ever asks whether a type is `in` the list."""
+    """Return LangGraph's allow-listed reader. It only ever asks whether a type is `in` the list."""
     return _create_msgpack_ext_hook(cast(Any, allowed))
 
 
 def try_write(channel: BaseChannel[Any, Any, Any], value: Any) -> None:
-    """Raises whatever the channel's reducer would."""
+    """Try a value on an empty copy of a channel, and raise whatever its reducer raises."""
     channel.from_checkpoint(MISSING).update([value])
 
 
 def server_runtime(store: Any, context: Any, *, running: bool) -> Any:
-    """What a langgraph.json factory may take."""
+    """Return what a langgraph.json factory may take."""
     if running:
         return _ExecutionRuntime(access_context="threads.create_run", store=store, context=context)
     return _ReadRuntime(access_context="assistants.read", store=store)

@@ -76,7 +76,10 @@ class LoadedGraph:
             yield made
 
     def sources_of(self, made: Graph) -> Sources:
-        """A factory may give each run other nodes."""
+        """Return the sources of the graph that was made.
+
+        A factory may give each run other nodes.
+        """
         return self.sources if made is self.shape else Sources(made, self._folder)
 
     def _check_breakpoints(self) -> None:
@@ -95,7 +98,7 @@ class LoadedGraph:
             )
 
     def _check_node(self, path: str, table: NodeConfig) -> None:
-        """A misspelt node would silently lose its stop_on_reject."""
+        """Refuse a node that the graph lacks. A misspelt one would silently lose its settings."""
         graph: Any = self.shape
         for name in path.split("/"):
             if not isinstance(graph, Pregel):

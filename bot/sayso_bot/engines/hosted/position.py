@@ -156,7 +156,9 @@ class _Finder:
         return await internals.calls_sharing(self.saver, self.saver.thread_id, task, tools)
 
     def _is_failed_attempt(self, other: Holder, asking: Holder) -> bool:
-        """A caller's retry starts a subgraph afresh, but a resume goes back to the first attempt.
+        """Say whether a subgraph's run is an attempt that its caller has given up.
+
+        A caller's retry starts a subgraph afresh, but a resume goes back to the first attempt.
 
         So a no to the repeated question would not stop the yes that the first one holds.
         """
@@ -166,7 +168,10 @@ class _Finder:
 
 
 def _code_of(graph: Any, path: str) -> Any:
-    """What the node "parent/child" runs. None in a subgraph that cannot be seen from outside."""
+    """Return what the node "parent/child" runs.
+
+    None in a subgraph that cannot be seen from outside.
+    """
     name, _, rest = path.partition("/")
     node = graph.nodes.get(name)
     if node and rest:

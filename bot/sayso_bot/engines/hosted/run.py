@@ -46,7 +46,10 @@ _OUTDATED = "The graph failed on this answer. Its set-up has changed since, so i
 
 
 class ThreadRun:
-    """Call `go` once. Afterwards `fates`, `position` and `rerouted` say what it came to."""
+    """Runs a thread until it pauses, ends or fails.
+
+    Call `go` once. Afterwards `fates`, `position` and `rerouted` say what it came to.
+    """
 
     def __init__(
         self, loaded: LoadedGraph, saver: GuardedSaver, run: Run, control: RunControl

@@ -17,7 +17,7 @@ REDUCING = BinaryOperatorAggregate, DeltaChannel
 
 
 def typed_input(graph: Graph, data: Any) -> Any:
-    """JSON input as the graph's nodes expect it."""
+    """Convert JSON input to the types that the graph's nodes expect."""
     builder = getattr(graph, "builder", None)
     if builder is None:  # the functional API
         channel = graph.channels.get(str(graph.input_channels))
@@ -59,7 +59,7 @@ def typed_context(graph: Graph, data: Any) -> Any:
 
 
 def state_adapter(graph: Graph, key: str) -> TypeAdapter[Any] | None:
-    """For one key of the state, with the bounds that a pydantic state puts on it."""
+    """Make a validator for one key of the state, with the bounds that a pydantic state gives it."""
     builder = getattr(graph, "builder", None)
     field = getattr(getattr(builder, "state_schema", None), "model_fields", {}).get(key)
     if field and field.metadata:
@@ -94,7 +94,7 @@ def _try_reducer(channel: BaseChannel[Any, Any, Any], value: Any, key: str) -> N
 
 
 def sample_input(graph: Graph) -> Any:
-    """An empty input of the right shape, for a person to fill in."""
+    """Return an empty input of the right shape, for a person to fill in."""
     builder = getattr(graph, "builder", None)
     blanks = {"string": "", "integer": 0, "number": 0, "boolean": False, "array": []}
     sample: dict[str, Any] = {}

@@ -25,7 +25,10 @@ _HARMLESS = {("pydantic.types", "SecretStr"), ("pydantic.types", "SecretBytes")}
 
 
 class BlockedType(Exception):
-    """LangGraph would hand the graph a dict in its place, and say nothing."""
+    """A checkpoint holds a type that may not be loaded.
+
+    Without this error, LangGraph would hand the graph a dict in its place, and say nothing.
+    """
 
 
 class _AllowList(threading.local):

@@ -41,17 +41,17 @@ class Sources:
         return self._found
 
     def readings_in(self, node: str) -> list[Reading]:
-        """The `interrupt()` calls of the node "parent/child", with those of its tools."""
+        """Return the `interrupt()` calls of the node "parent/child", with those of its tools."""
         self._read_node(node.partition("/")[0])
         return [reading for reading in self._found.readings if reading.node == node]
 
     def tool_node_of(self, node: str) -> ToolNode | None:
-        """The ToolNode that the node "parent/child" is, or that its code calls or builds."""
+        """Return the ToolNode that the node "parent/child" is, or that its code calls or builds."""
         self._read_node(node.partition("/")[0])
         return self._tool_nodes.get(tuple(node.split("/")))
 
     def asks_outside_its_tools(self, node: str, payload: Any) -> bool:
-        """Whether this payload can only have come from the node's own `interrupt()` calls."""
+        """Say whether this payload can only have come from the node's own `interrupt()` calls."""
         asking = holds.fitting(self.readings_in(node), payload)
         return bool(asking) and all(reading.tool is None for reading in asking)
 
@@ -116,7 +116,7 @@ class _Place(typing.NamedTuple):
 
 
 def _function_in(code: Any) -> Any:
-    """The function that LangGraph or LangChain has wrapped as a runnable."""
+    """Return the function that LangGraph or LangChain has wrapped as a runnable."""
     if not isinstance(code, Runnable):
         return code
     return getattr(code, "func", None) or getattr(code, "afunc", None)

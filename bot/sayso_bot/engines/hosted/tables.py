@@ -41,7 +41,7 @@ async def install(conn: Connection, schema: str) -> None:
 
 
 class FencedSaver(BaseCheckpointSaver[str]):
-    """Serves sync and async callers, on any thread and any event loop."""
+    """Stores checkpoints through a run's fence, for sync and async callers on any thread."""
 
     def __init__(self, fence: Fence, serde: SerializerProtocol) -> None:
         super().__init__(serde=serde)
@@ -138,7 +138,7 @@ class FencedSaver(BaseCheckpointSaver[str]):
 
 
 class FencedStore(BaseStore):
-    """Serves sync and async callers, on any thread and any event loop."""
+    """Reaches the store through a run's fence, for sync and async callers on any thread."""
 
     supports_ttl = True
 

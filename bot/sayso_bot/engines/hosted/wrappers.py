@@ -12,7 +12,7 @@ from langgraph.pregel import Pregel
 
 
 def parts_of(code: Any) -> Iterator[Any]:
-    """What a runnable is made of, without wrappers such as `with_config` and `with_fallbacks`."""
+    """Yield what a runnable is made of, without wrappers such as `with_config`."""
     if not issubclass(type(code), Runnable) or isinstance(code, Pregel | ToolNode | BaseTool):
         yield code
         return
@@ -28,7 +28,7 @@ def parts_of(code: Any) -> Iterator[Any]:
 
 
 def tool_node_in(code: Any) -> ToolNode | None:
-    """The ToolNode that a node is, wraps, or calls from a function of its own."""
+    """Return the ToolNode that a node is, wraps, or calls from a function of its own."""
     for part in parts_of(code):
         function = getattr(part, "func", None) or getattr(part, "afunc", None)
         owner = getattr(function, "__self__", None)  # as in add_node("tools", tools.invoke)

@@ -220,7 +220,7 @@ async def _page(call: Callable[..., Awaitable[Any]], *args: Any, **query: Any) -
 
 
 async def _refuse_redirect(response: httpx.Response) -> None:
-    """The SDK would take a redirect for an empty answer."""
+    """Raise an error for a redirect, which the SDK would take for an empty answer."""
     if response.is_redirect:
         raise Refused("The Agent Server's address redirects. Put the final one in server.url.")
 

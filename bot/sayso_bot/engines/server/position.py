@@ -171,7 +171,10 @@ def _checkpoint(state: Json) -> str:
 
 
 def _error_text(error: str) -> str:
-    """The Python server gives an exception's repr, and the TypeScript server gives JSON."""
+    """Read a server's error as text.
+
+    The Python server gives an exception's repr, and the TypeScript server gives JSON.
+    """
     try:
         return "{name}: {message}".format_map(json.loads(error))
     except (ValueError, KeyError, TypeError):

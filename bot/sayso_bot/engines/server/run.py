@@ -40,7 +40,10 @@ class _Drained(Exception):
 
 
 class ServerRun:
-    """Call `go` once. Afterwards `fates` and `state` say what it came to."""
+    """Runs a thread on an Agent Server until it pauses, ends or fails.
+
+    Call `go` once. Afterwards `fates` and `state` say what it came to.
+    """
 
     def __init__(self, server: Server, graph: str, marks: Mapping[str, str], run: Run) -> None:
         self._server, self._graph, self._marks, self._run = server, graph, marks, run
@@ -176,7 +179,10 @@ class ServerRun:
 
 
 def _is_unchanged(answer: Answer, paused: Paused) -> bool:
-    """Older LangGraph gives all of a node's interrupts one id, so the payload is compared too."""
+    """Say whether a pause still asks what was answered.
+
+    Older LangGraph gives all of a node's interrupts one id, so the payload is compared too.
+    """
     try:
         answer.resume(paused)
     except AnswerUnfit:

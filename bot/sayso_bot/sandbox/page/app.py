@@ -55,7 +55,7 @@ def page_app(
     samples: Mapping[str, Any],
     skip_time: Callable[[], Awaitable[str]],
 ) -> ASGIApp:
-    """The page, to be mounted at `/` and served on the sandbox's event loop.
+    """Return the page, to be mounted at `/` and served on the sandbox's event loop.
 
     `samples` maps each graph to an example input. `skip_time` moves the clock to the next reminder
     and returns a sentence to show.

@@ -6,7 +6,10 @@ from ..sandbox import Sandbox
 
 
 def snapshot(sandbox: Sandbox, user: str, place: str, thread_ts: str, limit: int) -> Json:
-    """`place` is a channel id, `dm` or `home`. An unknown person or place gives the first one."""
+    """Describe one place of the workspace as a person sees it.
+
+    `place` is a channel id, `dm` or `home`. An unknown person or place gives the first one.
+    """
     present = [id for id, person in sandbox.people.items() if not person.deleted]
     if user not in present:
         user = next(iter(present), "")

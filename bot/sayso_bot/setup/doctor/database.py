@@ -126,7 +126,10 @@ async def _unowned_threads(
 
 
 def _lacks(graph: Any, path: str) -> bool:
-    """As far as can be seen: a subgraph that a function calls is hidden until it runs."""
+    """Say whether a graph is seen to lack a node.
+
+    A subgraph that a function calls is hidden until it runs.
+    """
     for name in path.split("/"):
         if not hasattr(graph, "nodes"):
             return False

@@ -18,7 +18,10 @@ _REPORT = "Real cards of this kind fall back on a simpler layout. Please report 
 
 
 async def check_live(channel: str) -> AsyncIterator[Finding]:
-    """The samples mention only the app itself, so that nobody is notified of them by name."""
+    """Try sample messages in a real channel.
+
+    The samples mention only the app itself, so that nobody is notified of them by name.
+    """
     try:
         gateway = Gateway(settings.slack_settings())
     except SetupError:

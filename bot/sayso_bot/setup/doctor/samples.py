@@ -34,7 +34,7 @@ class Sample(NamedTuple):
 
 
 def samples(approver: str, now: datetime) -> list[Sample]:
-    """`approver` is the only one whom the samples mention."""
+    """Make the sample messages. `approver` is the only one whom the samples mention."""
     policy = Policy(channel="C0SAMPLE", approvers=(approver,))
 
     def drawn(case: Case) -> Message:

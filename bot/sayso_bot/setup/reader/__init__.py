@@ -67,7 +67,10 @@ def _follow_through_state(notes: Notes, readers: Sequence[Any]) -> None:
 
 
 def _reads_only(function: Function, notes: Notes) -> bool:
-    """Whether a function has no `interrupt()` call. One that has is taken to use its own answer."""
+    """Say whether a function has no `interrupt()` call.
+
+    One that has is taken to use its own answer.
+    """
     alone = Notes(notes.package)
     Walker.enter(function, alone, terms.state({}))
     return not alone.sites

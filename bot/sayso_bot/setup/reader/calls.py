@@ -149,7 +149,10 @@ def _pattern(method: str, pattern: Term, text: Term, *flags: Term) -> Term | Non
 
 
 def _model(kind: Any, data: Term) -> Term | None:
-    """A pydantic model or a dataclass that is made from a dict. Its value lists required keys."""
+    """Return a pydantic model or a dataclass that is made from a dict.
+
+    Its value lists required keys.
+    """
     if isinstance(kind, type) and issubclass(kind, BaseModel):
         fields = {name: field.is_required() for name, field in kind.model_fields.items()}
     elif isinstance(kind, type) and dataclasses.is_dataclass(kind):

@@ -18,7 +18,10 @@ _OPTION_KEYS = "options", "choices", "candidates", "alternatives"
 
 @dataclass
 class Clues:
-    """Each is filed under the part of the answer that it is about."""
+    """Gathers what the source shows about an answer.
+
+    Each clue is filed under the part of the answer that it is about.
+    """
 
     site: Site
     state_types: Mapping[str, Any]
@@ -48,7 +51,7 @@ class Clues:
 
     @property
     def payload_texts(self) -> list[str]:
-        """The fixed text that each payload of this call holds."""
+        """Return the fixed text that each payload of this call holds."""
         return list(_fixed_texts(self.site.payload))
 
     @property
@@ -57,11 +60,11 @@ class Clues:
 
     @property
     def options_key(self) -> str | None:
-        """The field of the payload that lists what may be chosen."""
+        """Return the field of the payload that lists what may be chosen."""
         return next((k for k in terms.entries(self.site.payload) if k in _OPTION_KEYS), None)
 
     def handed_on(self, uses: Sequence[Use], path: Path) -> list[Use]:
-        """The uses through which this part of the answer leaves the code that was read."""
+        """Return the uses through which this part of the answer leaves the code that was read."""
         leaving = (use for use in uses if use.role in _HANDING_ON and use.label != "interrupt")
         return [use for use in leaving if self._echoes(use.term, path, set())]
 

@@ -150,7 +150,10 @@ class Evaluation:
         return Unknown.RELATED if self._site in term.sites else Unknown.UNRELATED
 
     def _short_circuit(self, term: Term) -> Any:
-        """An operand that decides by itself does so even after an unknown one."""
+        """Work out an `and` or an `or`.
+
+        An operand that decides by itself does so even after an unknown one.
+        """
         decides, value = term.op == "or", None
         unknown: list[Unknown] = []
         for operand in term.args:

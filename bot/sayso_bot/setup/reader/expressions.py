@@ -111,7 +111,7 @@ class Expressions(ABC):
         return terms.make("attribute", owner, value=name)
 
     def item(self, owner: Term, key: Term, default: Term | None = None) -> Term:
-        """`owner[key]`, or with a default `owner.get(key, default)`."""
+        """Make the term for `owner[key]`, or with a default for `owner.get(key, default)`."""
         if key.op == "constant" and isinstance(key.value, str | int):
             if key.value in (known := terms.entries(owner)):
                 return known[key.value]
@@ -164,7 +164,10 @@ class Expressions(ABC):
 
     @staticmethod
     def items_of(term: Term) -> list[Term] | None:
-        """The items of a fixed collection. A set is sorted, so that each reading is the same."""
+        """Return the items of a fixed collection.
+
+        A set is sorted, so that each reading is the same.
+        """
         if term.op == "constant" and isinstance(term.value, set | frozenset):
             return [terms.constant(item) for item in sorted(term.value, key=repr)]
         if term.op == "constant" and isinstance(term.value, list | tuple | dict):

@@ -113,7 +113,7 @@ class _Judgement:
         return set()
 
     def _misreads_booleans(self, approval: Suggestion | None) -> bool:
-        """Whether the source shows that True or False would fail, or be taken the wrong way.
+        """Say whether the source shows that True or False would fail, or be taken the wrong way.
 
         Where it leaves a doubt, the answer is no, so that a graph which works is not held.
         """
@@ -159,7 +159,7 @@ class _Judgement:
         return not all(doubts) if self._is_named_as_flag() else not any(doubts)
 
     def _is_only_a_switch(self) -> bool:
-        """Whether a boolean is tested for truth and put to no other use.
+        """Say whether a boolean is tested for truth and put to no other use.
 
         True may then lead to an error or to another question on purpose, as it does in
         `while interrupt("Another round?")`.
@@ -177,7 +177,7 @@ class _Judgement:
         )
 
     def _is_kept_as_flag(self, approval: Suggestion | None) -> bool:
-        """Whether a boolean is handed on as it is, to a place that is meant for one.
+        """Say whether a boolean is handed on as it is, to a place that is meant for one.
 
         A name or a type can show that, and so can a word for yes that arrives there as True.
         """
@@ -190,7 +190,7 @@ class _Judgement:
         return any(not word.fails(use.term) and word.value(use.term) is True for use in leaving)
 
     def _is_named_as_refusal(self) -> bool:
-        """Whether the answer has a name such as `rejected`, so that True may well be the no."""
+        """Say whether the answer has a name such as `rejected`, so that True may well be the no."""
         own = (use for use in self.uses if () in self.clues.paths(use.term))
         names = (use.label for use in own if use.role == "named")
         return any(suggesting.flag_for_yes(name, self.clues.question) is False for name in names)
@@ -202,7 +202,7 @@ class _Judgement:
         return not set(when_true) <= set(when_false)
 
     def _steers_by_truth(self) -> bool:
-        """Whether True and False lead different ways, and True's way has no use for the answer.
+        """Say whether True and False lead different ways, and True's way has no use for the answer.
 
         Such a node may well take booleans, even if a name such as `user_input` suggests text.
         """
@@ -217,14 +217,14 @@ class _Judgement:
         )
 
     def _is_named_as_flag(self) -> bool:
-        """Whether the answer is kept as a `bool`, or under a name such as `approved`."""
+        """Say whether the answer is kept as a `bool`, or under a name such as `approved`."""
         own = [use for use in self.uses if () in self.clues.paths(use.term)]
         declared = {self.clues.type_of(use) for use in own} - {None}
         named = (use.label for use in own if use.role in ("named", "stored"))
         return declared == {"bool"} or (not declared and any(map(words.flag_value, named)))
 
     def _is_text_with_a_way_out(self, approval: Suggestion) -> bool:
-        """Whether the node wants text, and looks for a word only to let the person refuse.
+        """Say whether the node wants text, and looks for a word only to let the person refuse.
 
         In `if name == "cancel": ... else: greet(name)`, "approve" would be taken for the name.
         """

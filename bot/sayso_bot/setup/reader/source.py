@@ -38,11 +38,11 @@ class Function:
 
     @property
     def is_framework(self) -> bool:
-        """Whether this is LangGraph's or LangChain's code, or Sayso's own `ask` and `once`."""
+        """Say whether this is LangGraph's or LangChain's code, or Sayso's own `ask` and `once`."""
         return str(self.module.get("__name__")).startswith(_FRAMEWORKS)
 
     def belongs_with(self, package: str) -> bool:
-        """Whether this is the project's own code, as opposed to a library's."""
+        """Say whether this is the project's own code, as opposed to a library's."""
         installed = "site-packages" in self.file or "dist-packages" in self.file
         library = installed or self.package in sys.stdlib_module_names
         return not self.is_framework and (self.package == package or not library)
@@ -86,7 +86,7 @@ def is_interrupt(code: Any) -> bool:
 
 
 def _asks(code: Any, package: str, seen: list[Any]) -> bool:
-    """Whether a function names `interrupt`, itself or through helpers that are not in `seen`."""
+    """Say whether a function names `interrupt`, itself or through helpers not in `seen`."""
     if not isinstance(code, types.FunctionType) or any(code is other for other in seen):
         return False
     seen.append(code)
@@ -143,7 +143,10 @@ def _read(function: types.FunctionType) -> Function | None:
 
 @functools.lru_cache(maxsize=4096)
 def _tree_of(file: str, code: types.CodeType) -> tuple[Tree | None, tuple[str, ...]]:
-    """The result is kept, because the file may change on disk while this code still runs."""
+    """Parse a function's source.
+
+    The result is kept, because the file may change on disk while this code still runs.
+    """
     linecache.checkcache(file)
     lines = tuple(linecache.getlines(file))
     found = _functions_in(lines).get((code.co_name, code.co_firstlineno), [])
@@ -154,7 +157,7 @@ def _tree_of(file: str, code: types.CodeType) -> tuple[Tree | None, tuple[str, .
 
 
 def _spots(tree: Tree) -> set[tuple[int, int]]:
-    """Where the expressions of a lambda begin, without those of lambdas inside it."""
+    """Say where the expressions of a lambda begin, without those of lambdas inside it."""
     inner = [node.body for node in ast.walk(tree) if isinstance(node, ast.Lambda)]
     own, *nested = ([n for n in ast.walk(body) if isinstance(n, ast.expr)] for body in inner)
     return {(n.lineno, n.col_offset) for n in own if not any(n in each for each in nested)}

@@ -207,14 +207,17 @@ class Walker(Calls):
             self._block(node.body)
 
     def _named(self, node: ast.expr) -> object:
-        """The object that a name such as `suppress` or `contextlib.suppress` stands for."""
+        """Return the object that a name such as `suppress` or `contextlib.suppress` stands for."""
         match node:
             case ast.Name() | ast.Attribute(ast.Name()):
                 return self.term(node).value
         return None
 
     def _try(self, node: ast.Try | ast.TryStar) -> None:
-        """The handlers are reached if working with the answer fails in the body."""
+        """Walk a `try` statement.
+
+        The handlers are reached if working with the answer fails in the body.
+        """
         before, variables = self.reach, dict(self.variables)
         first_use, first_result = len(self.notes.uses), len(self._results)
         self._block([*node.body, *node.orelse])
@@ -250,7 +253,7 @@ class Walker(Calls):
         )
 
     def _fits(self, subject: Term, pattern: ast.pattern) -> Term:
-        """The condition under which a pattern matches. Its names are bound on the way."""
+        """Return the condition under which a pattern matches. Its names are bound on the way."""
         match pattern:
             case ast.MatchValue(value):
                 return terms.make("compare", subject, self.term(value), value="Eq")

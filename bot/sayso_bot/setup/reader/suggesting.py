@@ -80,14 +80,14 @@ def text(clues: Clues, attempt: Try, path: Path) -> Suggestion | None:
 
 
 def only_part(clues: Clues) -> Path | None:
-    """The one part of the answer that the node uses, if there is just one."""
+    """Return the one part of the answer that the node uses, if there is just one."""
     leaves = _leaves(clues)
     content = [path for path in leaves if words.template_for(path[-1]) != "$who"] or leaves
     return () if not leaves else content[0] if len(content) == 1 else None
 
 
 def _pairs(clues: Clues) -> Iterator[tuple[Path, Any, Any]]:
-    """Candidates for the deciding part, and its values for yes and for no."""
+    """Yield candidates for the deciding part, and its values for yes and for no."""
     for path, found in clues.words.items():
         yes, no = words.best(found, words.YES), words.best(found, words.NO)
         rest = [word for word in found if words.tidy(word) not in (*words.NO, *words.ASIDES)]
@@ -114,7 +114,10 @@ def _pairs(clues: Clues) -> Iterator[tuple[Path, Any, Any]]:
 
 
 def flag_for_yes(name: object, question: str) -> bool | None:
-    """What a flag holds for a yes to this question: "cancel" is True for "Cancel the order?"."""
+    """Return what a flag holds for a yes to this question.
+
+    For "Cancel the order?", "cancel" is True.
+    """
     value = words.flag_value(name)
     if value is False and _is_asked_for(words.telling_parts(name)[0], question):
         return True
@@ -122,7 +125,10 @@ def flag_for_yes(name: object, question: str) -> bool | None:
 
 
 def _is_asked_for(word: str, question: str) -> bool:
-    """Whether the word is what the question proposes: "Cancel it?", or "Type DELETE to confirm"."""
+    """Say whether the word is what the question proposes.
+
+    Examples are "Cancel it?" and "Type DELETE to confirm".
+    """
     word = re.escape(word.strip())
     proposal = rf"^\W*{word}\b(?!\W+or\b)[^?]*\?|\b{word}\W+to (confirm|approve|proceed|continue)"
     has_alternative = re.search(r"\bor\b", question) and "to " not in question

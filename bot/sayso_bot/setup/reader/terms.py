@@ -33,7 +33,7 @@ def constant(value: Any) -> Term:
 
 
 def opaque(*inputs: Term) -> Term:
-    """Something that cannot be worked out, made from these inputs."""
+    """Make a term for something that comes from these inputs and cannot be worked out."""
     return make("opaque", *inputs)
 
 
@@ -42,7 +42,7 @@ def answer(site: int) -> Term:
 
 
 def state(known: Mapping[str, Term]) -> Term:
-    """The graph's state, of which these keys are known."""
+    """Return the graph's state, of which these keys are known."""
     return Term("state", value=known)
 
 
@@ -50,7 +50,7 @@ ALWAYS, NEVER = constant(True), constant(False)
 
 
 def of_object(value: Any) -> Term:
-    """The term for an object that a module or a closure holds."""
+    """Return the term for an object that a module or a closure holds."""
     if isinstance(value, Enum):
         value = value.value
     if _is_data(value):
@@ -66,7 +66,10 @@ def _is_scalar(value: Any) -> bool:
 
 
 def _is_data(value: Any, depth: int = 0) -> bool:
-    """An empty container is no constant: it is there to be filled as the program runs."""
+    """Say whether a value can be taken for a constant.
+
+    An empty container is no constant: it is there to be filled as the program runs.
+    """
     if type(value) in (tuple, list, set, frozenset, dict):
         items = [*value, *value.values()] if type(value) is dict else value
         small = 0 < len(value) <= _MOST_ITEMS and depth < 3
@@ -79,7 +82,7 @@ def mapping(entries: Mapping[Any, Term]) -> Term:
 
 
 def entries(term: Term) -> dict[Any, Term]:
-    """The known keys of a dict or of the state. Any other term has none."""
+    """Return the known keys of a dict or of the state. Any other term has none."""
     if term.op == "dict":
         return dict(zip(term.value, term.args, strict=True))
     if term.op == "constant" and isinstance(term.value, dict):
@@ -107,7 +110,7 @@ def choose(condition: Term, then: Term, otherwise: Term) -> Term:
 
 
 def first_of(options: list[tuple[Term, Term]]) -> Term:
-    """The value of the first option whose condition holds. The last needs none."""
+    """Return the value of the first option whose condition holds. The last needs none."""
     result = options[-1][1]
     for condition, value in reversed(options[:-1]):
         result = choose(condition, value, result)
@@ -115,7 +118,7 @@ def first_of(options: list[tuple[Term, Term]]) -> Term:
 
 
 def paths(term: Term, site: int) -> set[Path]:
-    """The parts of the answer that a term may stand for, tidied at most. () is all of it."""
+    """Return the parts of the answer that a term may stand for, tidied at most. () is all of it."""
     if site not in term.sites:
         return set()
     if term.op == "answer":
@@ -133,7 +136,7 @@ def paths(term: Term, site: int) -> set[Path]:
 
 
 def within(roots: Iterable[Term]) -> Iterator[Term]:
-    """These terms and all that they are made of, each once, from left to right."""
+    """Yield these terms and all that they are made of, each once, from left to right."""
     seen, stack = set(), list(roots)[::-1]
     while stack:
         if (term := stack.pop()) not in seen:

@@ -53,7 +53,10 @@ def try_answer(site: int, uses: Sequence[Use], answer: Any) -> Trial:
 
 
 def _decisions(term: Term, site: int, evaluation: Evaluation, seen: set[Term]) -> Iterator[Any]:
-    """What a term makes of the answer, as in `{"paid": answer == "yes"}`. An echo is nothing."""
+    """Yield what a term makes of the answer, as in `{"paid": answer == "yes"}`.
+
+    An echo is nothing.
+    """
     if site not in term.sites or term in seen or evaluation.fails(term):
         return
     seen.add(term)

@@ -62,7 +62,7 @@ class Notes:
         self.uses += [use for use in reader.uses if use.term.sites or use.reach.sites]
 
     def stored_untested(self) -> dict[str, Term]:
-        """The state keys that hold an answer, or a part of one, which no code has compared yet."""
+        """List the state keys that hold an answer, or a part of one, not yet compared."""
         inspected = terms.within(use.term for use in self.uses if use.term.sites)
         compared = [arg for term in inspected if term.op == "compare" for arg in term.args]
         options: dict[str, list[tuple[Term, Term]]] = {}

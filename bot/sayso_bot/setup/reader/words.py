@@ -49,17 +49,19 @@ def tidy(word: str) -> str:
 
 
 def best(found: list[str], meaning: tuple[str, ...]) -> str | None:
-    """The most usual of the found words that has this meaning, as the source spells it."""
+    """Return the most usual of the found words that has this meaning, as the source spells it."""
     return next((word for usual in meaning for word in found if tidy(word) == usual), None)
 
 
 def opposite_of(no: str) -> str:
-    """A yes for a node that looks only for this no, and takes anything else for a yes."""
+    """Return a yes for a node that looks only for this no, and takes anything else for a yes."""
     return {"no": "yes", "n": "y", "rejected": "approved"}.get(tidy(no), "approve")
 
 
 def flag_value(name: object) -> bool | None:
-    """What a flag of this name holds for a yes: True for "is_approved", False for "rejected".
+    """Return what a flag of this name holds for a yes.
+
+    That is True for "is_approved", and False for "rejected".
 
     It is None for a name that can be read both ways, such as "cancel_order" or "needs_approval".
     """
@@ -72,12 +74,12 @@ def flag_value(name: object) -> bool | None:
 
 
 def telling_parts(name: object) -> list[str]:
-    """The words of a name that carry its meaning: "cancel" for "should_cancel"."""
+    """Return the words of a name that carry its meaning: "cancel" for "should_cancel"."""
     return [part for part in _parts(name) if not _FILLER.fullmatch(part)]
 
 
 def template_for(key: object) -> str | None:
-    """The template that belongs under a key such as "reason" or "approved_by"."""
+    """Return the template that belongs under a key such as "reason" or "approved_by"."""
     return "$reason" if _has(_REASON, key) else "$who" if _has(_PERSON, key) else None
 
 
@@ -102,7 +104,7 @@ def invites_feedback(text: str) -> bool:
 
 
 def offers_an_empty_answer(text: str) -> bool:
-    """As in "Say what to change, or leave this empty to approve"."""
+    """Say whether a question reads like "Say what to change, or leave this empty to approve"."""
     return bool(_EMPTY_MEANS_YES.search(text))
 
 

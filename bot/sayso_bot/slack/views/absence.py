@@ -28,7 +28,10 @@ _EFFECT = (
 
 
 def in_home(person: str, absences: Sequence[Absence]) -> list[Block]:
-    """`absences` are this person's own, and those that name them as cover."""
+    """Make the part of Home that says who is away.
+
+    `absences` are this person's own, and those that name them as cover.
+    """
     own = next((absence for absence in absences if absence.person == person), None)
     lines = [_standing(own) if own else "You are not away."]
     covered = [absence for absence in absences if absence is not own][:_MOST_COVERED]

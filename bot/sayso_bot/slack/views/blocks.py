@@ -46,7 +46,7 @@ def labelled(label: str, *parts: Block | str) -> Block:
 
 
 def aside(text: str) -> Block:
-    """A remark of Sayso's about what is shown, such as that some of it is left out."""
+    """Return a remark of Sayso's about what is shown, such as that some of it is left out."""
     return line(leaf(text, italic=True))
 
 
@@ -63,7 +63,9 @@ def preformatted(text: str) -> Block:
 
 
 def rich(*elements: Block) -> Block:
-    """A block of rich text. Lines that follow one another become one section with line breaks.
+    """Return a block of rich text.
+
+    Lines that follow one another become one section with line breaks.
 
     Slack's own composer writes them so, and some renderers run separate sections together.
     """
@@ -77,7 +79,7 @@ def rich(*elements: Block) -> Block:
 
 
 def packed(parts: Iterable[Block], most: int = 4000) -> list[Block]:
-    """Rich text elements gathered into blocks of about `most` characters. Tables stand alone."""
+    """Gather rich text elements into blocks of about `most` characters. Tables stand alone."""
     blocks: list[Block] = []
     gathered: list[Block] = []
     used = 0
@@ -107,12 +109,15 @@ def divider() -> Block:
 
 
 def section(markup: str) -> Block:
-    """For our own words, ids and times only."""
+    """Make a section of markup. It is only for our own words, ids and times."""
     return {"type": "section", "text": _markup(markup), "expand": True}
 
 
 def context(*parts: Block | str) -> Block:
-    """Small print. A string is markup of our own; anybody else's text comes as `plain_text`."""
+    """Make small print.
+
+    A string is markup of our own, and anybody else's text comes as `plain_text`.
+    """
     elements = [_markup(part) if isinstance(part, str) else part for part in parts]
     return {"type": "context", "elements": elements}
 
@@ -148,12 +153,12 @@ def mentioned(sent: Message) -> list[str]:
 
 
 def when(moment: datetime) -> str:
-    """Markup for a moment, which Slack shows in the reader's own time zone."""
+    """Make the markup for a moment, which Slack shows in the reader's own time zone."""
     return f"<!date^{int(moment.timestamp())}^{_MOMENT}|{_written(moment)}>"
 
 
 def date_leaf(moment: datetime) -> Block:
-    """`when`, for rich text."""
+    """Make what `when` makes, for use in rich text."""
     timestamp = int(moment.timestamp())
     return {"type": "date", "timestamp": timestamp, "format": _MOMENT, "fallback": _written(moment)}
 
@@ -163,12 +168,12 @@ def escape(text: str) -> str:
 
 
 def message(summary: str, blocks: Iterable[Block]) -> Message:
-    """`summary` is what notifications and screen readers give."""
+    """Make a message from blocks. `summary` is what notifications and screen readers give."""
     return {"text": escape(short(summary, _LONGEST_NOTIFICATION)), "blocks": list(blocks)}
 
 
 def notice(text: str) -> Message:
-    """A refusal or a hint. It may quote what someone typed."""
+    """Return a refusal or a hint. It may quote what someone typed."""
     parts = re.split(r"<@([UW][A-Z0-9]+)>", clip(text, 2500))
     leaves = [people([part])[0] if n % 2 else part for n, part in enumerate(parts)]
     return message(re.sub(r"<@(\w+)>", r"\1", text), [rich(line(*leaves))])
@@ -179,7 +184,7 @@ def size(value: Any) -> int:
 
 
 def fitting(elements: Sequence[Block], budget: int, rest: str) -> list[Block]:
-    """As many as fit, then a line made from `rest`, which is given the number left out."""
+    """Keep as many elements as fit. A last line is made from `rest` and the number left out."""
     for count, element in enumerate(elements):
         budget -= size(element)
         if budget < 0:

@@ -9,7 +9,10 @@ from sayso_bot.slack.views.text import short
 
 
 def of_question(case: Case, question: Question, *, whole: bool) -> list[Block]:
-    """`whole` says that the card shows all of the question. If not, it is approved in Review."""
+    """Make a question's buttons.
+
+    `whole` says that the card shows all of the question. If not, it is approved in Review.
+    """
     prompt, target = question.prompt, str(Target.of_question(case.id, question))
     offered: list[Action] = [
         a for a in question.actions if whole or a == "reject" or modals.fits(case.id, question, a)
@@ -55,7 +58,7 @@ def _before_reject(case: Case, question: Question, target: str, *, whole: bool) 
 
 
 def _style(question: Question, action: Action) -> str:
-    """The button that may do harm twice is never the green one."""
+    """Choose a button's colour. The button that may do harm twice is never the green one."""
     if action == "approve" and not question.prompt.repeats:
         return "primary"
     return "danger" if action == "reject" else ""

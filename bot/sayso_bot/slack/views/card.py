@@ -42,7 +42,7 @@ SMALLEST = Fit(room=0)
 def card(
     case: Case, number: int, policy: Policy, fit: Fit = FULL, *, requester: str | None = None
 ) -> Message:
-    """`requester` is the name of the person who asked, if it is known."""
+    """Draw a card as a message. `requester` is the name of the person who asked, if it is known."""
     question = case.question(number)
     seen = visibility.for_card(case, question)
     about = subject.summary(question) if question else subject.case_headline(seen)
@@ -86,7 +86,9 @@ def blocks(
 
 
 def _footer(case: Case, question: Question | None, requester: str | None) -> Block:
-    """The requester is named and not mentioned, or every card would notify them.
+    """Make the line at the foot of a card.
+
+    The requester is named and not mentioned, or every card would notify them.
 
     The block's id says which version of which case this is, for the test client.
     """

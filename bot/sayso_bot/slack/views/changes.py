@@ -27,7 +27,7 @@ class _Stretch(NamedTuple):
 
 
 def edits(question: Question, room: int = 1500) -> list[Block]:
-    """All that people have changed in a question, for where its values are not listed."""
+    """Return all that people have changed in a question, for where its values are not listed."""
     before = Group(question.prompt.requested, question.prompt.card)
     after = before.with_values(question.current)
     lines: list[Block] = []
@@ -38,7 +38,7 @@ def edits(question: Question, room: int = 1500) -> list[Block]:
 
 
 def in_place(name: str, before: Group, after: Group) -> list[Block] | None:
-    """The old value struck out and then the new one, or None if they are too long for that."""
+    """Show the old value struck out and then the new one, or return None if they are too long."""
     old, new = before.text(name) if name in before.values else "none", after.text(name)
     if visible(old) == visible(new):  # such as the number 5 and the text "5"
         old, new = as_json(before.values.get(name)), as_json(after.values[name])
@@ -48,7 +48,7 @@ def in_place(name: str, before: Group, after: Group) -> list[Block] | None:
 
 
 def excerpts(label: str, name: str, before: Group, after: Group) -> list[Block]:
-    """A line for each place where a long value has changed, with the words around it."""
+    """Return a line for each place where a long value has changed, with the words around it."""
     old, new = before.values.get(name), after.values[name]
     if not (isinstance(old, str) and isinstance(new, str)):
         old, new = as_json(old), as_json(new)
@@ -62,7 +62,7 @@ def excerpts(label: str, name: str, before: Group, after: Group) -> list[Block]:
 
 
 def comparison(old: Any, new: Any) -> list[Block]:
-    """Two values as one, both of them whole: by line if they have lines, and otherwise by word."""
+    """Show two whole values as one: by line if they have lines, and otherwise by word."""
     if not (isinstance(old, str) and isinstance(new, str)):
         old, new = as_json(old, indent=1), as_json(new, indent=1)
     if "\n" not in old + new and len(old + new) <= _MOST_COMPARED:
@@ -82,7 +82,10 @@ def _lines(text: str) -> list[str]:
 
 
 def _compared(old: Sequence[str], new: Sequence[str], *, joining: bool = True) -> list[_Stretch]:
-    """With `joining`, changes that only a space or so keeps apart read as one."""
+    """Split two texts into the stretches that agree and those that differ.
+
+    With `joining`, changes that only a space or so keeps apart read as one.
+    """
     head = _agreeing(old, new)
     tail = _agreeing(old[head:][::-1], new[head:][::-1])
     gone, come = old[head : len(old) - tail], new[head : len(new) - tail]
@@ -101,13 +104,16 @@ def _compared(old: Sequence[str], new: Sequence[str], *, joining: bool = True) -
 
 
 def _agreeing(old: Sequence[str], new: Sequence[str]) -> int:
-    """How many pieces the two have in common at their beginning."""
+    """Say how many pieces the two have in common at their beginning."""
     differing = (n for n, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
     return next(differing, min(len(old), len(new)))
 
 
 def _replaced(part: _Stretch, most: int = _LONGEST_SIDE) -> list[Block]:
-    """Signs as well as styles say what went and what came, for those who hear the card read."""
+    """Show a stretch that has changed.
+
+    Signs as well as styles say what went and what came, for those who hear the card read.
+    """
     old, new = _side(part.old, most), _side(part.new, most)
     if old and new:
         return [leaf(old, strike=True), leaf(" → "), leaf(new, bold=True)]

@@ -49,7 +49,7 @@ def last_turns(label: str, messages: list[Values]) -> list[Block]:
 
 
 def leading_up(prompt: Prompt) -> list[Block]:
-    """What an agent was asked before its call, or the turns before a payload that says little."""
+    """Show what an agent was asked before its call, or the turns before a terse payload."""
     turns = prompt.turns
     if prompt.tool:
         asked = (short(turn.text, _LONGEST_REQUEST) for turn in turns)
@@ -63,7 +63,7 @@ def leading_up(prompt: Prompt) -> list[Block]:
 
 
 def said(message: Values) -> str:
-    """A turn's words, and the calls that it asks for."""
+    """Return a turn's words, and the calls that it asks for."""
     content, calls = message["content"], message.get("tool_calls") or []
     texts = [*map(_content, _as_list(content)), *map(_call, _as_list(calls))]
     return "\n".join(filter(None, texts))

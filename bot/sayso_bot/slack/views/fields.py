@@ -83,7 +83,7 @@ def hides_turns(question: Question) -> bool:
 
 
 def preview(question: Question, room: int) -> list[Block]:
-    """The beginning of each field, for a card that cannot show them whole."""
+    """Return the beginning of each field, for a card that cannot show them whole."""
     group = subject.group_of(question)
     lines = [
         labelled(short(group.labels[name], 60), subject.gist(group, name, 160))
@@ -148,7 +148,7 @@ def _is_history(prompt: Prompt, name: str) -> bool:
 
 
 def _proposal(question: Question) -> list[Block]:
-    """The reply that Approve would send, whole. Once it is sent, the decision shows it."""
+    """Return the reply that Approve would send, whole. Once it is sent, the decision shows it."""
     is_sent = question.decision and question.decision.action == "reply"
     if question.proposal is None or is_sent:
         return []
@@ -161,7 +161,7 @@ def _proposal(question: Question) -> list[Block]:
 
 
 def _titles(question: Question) -> list[Block]:
-    """The graph's own title, unless the first line has it in full. Config cannot hide it."""
+    """Return the graph's own title, unless the first line has it in full. Config cannot hide it."""
     if subject.is_untitled(question):
         return []
     title, first_line = subject.own_title(question), subject.subject(question)
@@ -173,7 +173,7 @@ def _titles(question: Question) -> list[Block]:
 
 
 def _compared(question: Question, group: Group, without: Collection[str]) -> tuple[str, ...]:
-    """The two fields that config compares, if both are texts or both are lists or objects.
+    """Return the two fields that config compares, if both are texts or both are lists or objects.
 
     Others, such as sums, are clearer by themselves. So are two of which one has been edited.
     """

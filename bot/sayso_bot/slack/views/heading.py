@@ -34,7 +34,10 @@ _STILL_RUNNING = State("⏳", "Still running")
 
 
 def of_card(case: Case, question: Question | None) -> State:
-    """The state is the case's as well as the vote's, so a cancelled case never reads "Approved"."""
+    """Say a card's state as a mark and a few words.
+
+    The state is the case's as well as the vote's, so a cancelled case never reads "Approved".
+    """
     if question is None:
         return of_case(case)
     if question.status == "open" and question.prompt.needs_setup:
@@ -57,7 +60,10 @@ def of_card(case: Case, question: Question | None) -> State:
 
 
 def of_case(case: Case) -> State:
-    """A plain "done" would mislead someone whose request was turned down, wholly or in part."""
+    """Say a case's state as a mark and a few words.
+
+    A plain "done" would mislead someone whose request was turned down, wholly or in part.
+    """
     if case.status == "running" and case.in_trouble:
         return _STILL_RUNNING
     actions = [q.decision.action for q in case.this_epoch if q.decision and q.status == "decided"]
@@ -74,14 +80,14 @@ def of_case(case: Case) -> State:
 
 
 def verdict(question: Question) -> State:
-    """What people made of a question, whatever became of its case."""
+    """Return what people made of a question, whatever became of its case."""
     if question.status == "withdrawn":
         return _WITHDRAWN
     return decision(question) if question.decision else _STATUSES["waiting"]
 
 
 def decision(question: Question) -> State:
-    """The answer that was given, in its button's own words if it has any."""
+    """Return the answer that was given, in its button's own words if it has any."""
     assert question.decision
     action = question.decision.action
     label = question.prompt.labels.get(action)
@@ -89,12 +95,15 @@ def decision(question: Question) -> State:
 
 
 def shows_trouble(case: Case, question: Question | None) -> bool:
-    """Whether this is the one card that says that its case has failed or is stuck."""
+    """Say whether this is the one card that says that its case has failed or is stuck."""
     return case.in_trouble and case.focus == (question.number if question else OWN_CARD)
 
 
 def _with_doubts(state: State, effects: list[Effect]) -> State:
-    """A green tick would say that all went well, which nobody knows of an attempt."""
+    """Change a heading where an effect is in doubt.
+
+    A green tick would say that all went well, which nobody knows of an attempt.
+    """
     attempts = [effect for effect in effects if not effect.known]
     if not attempts:
         return state
@@ -104,6 +113,6 @@ def _with_doubts(state: State, effects: list[Effect]) -> State:
 
 
 def _place(case: Case, question: Question) -> str:
-    """Which of a batch it is, since none of them takes effect until all are decided."""
+    """Say which of a batch a question is, since none takes effect until all are decided."""
     batch = [q.number for q in case.this_epoch if q.pause == question.pause and q.live]
     return f", {batch.index(question.number) + 1} of {len(batch)}" if len(batch) > 1 else ""

@@ -1,4 +1,4 @@
-"""App Home."""
+"""Draws a person's Home tab."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -34,7 +34,10 @@ def home(
     names: Mapping[str | None, str],
     away: Sequence[Block] = (),
 ) -> Block:
-    """`names` holds those of the requesters, by id. `away` shows that setting."""
+    """Draw a person's Home tab.
+
+    `names` holds those of the requesters, by id. `away` shows that setting.
+    """
     decided = [_decision(case, q) for case, number in decisions if (q := case.question(number))]
     history = [
         *away,

@@ -1,4 +1,4 @@
-"""A form's inputs in a modal, and back."""
+"""Draws a form's inputs in a modal, and reads what was entered in them."""
 
 import json
 from decimal import Decimal
@@ -65,7 +65,7 @@ def as_text(field: Input, value: Any) -> str:
 
 
 def read(field: Input, state: Block, before: Any) -> Any:
-    """What was entered. An input left as it was gives `before` back exactly."""
+    """Return what was entered. An input left as it was gives `before` back exactly."""
     if field.kind == "choices":
         chosen = [field.options[int(o["value"])] for o in state.get("selected_options") or ()]
         same = isinstance(before, list) and sorted(map(str, before)) == sorted(map(str, chosen))

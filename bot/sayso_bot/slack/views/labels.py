@@ -13,7 +13,10 @@ _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*")
 
 
 def readable(name: str) -> str:
-    """A name that is not shaped like an identifier is somebody's wording already, and stays."""
+    """Turn a field's name into words.
+
+    A name that is not shaped like an identifier is somebody's wording already, and stays.
+    """
     if not _IDENTIFIER.fullmatch(name):
         return visible(name, one_line=True)
     parts = (word if word.isupper() else word.lower() for word in WORD.findall(name))
@@ -22,7 +25,7 @@ def readable(name: str) -> str:
 
 
 def labels_of(names: Iterable[str], card: CardConfig) -> dict[str, str]:
-    """A label for each name. Those that would read the same are told apart by the names."""
+    """Return a label for each name. Those that would read the same are told apart by the names."""
     labels = {name: _label(name, card) for name in names}
     uses = Counter(labels.values())
     return {

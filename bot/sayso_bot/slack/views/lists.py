@@ -34,7 +34,7 @@ _SAY_NO = "If the answer is no, press *Reject* on the card: silence decides noth
 
 
 def queue(page: Page, whose: str, workspace: Workspace | None, now: datetime) -> Message:
-    """`whose` is "mine" or "all"."""
+    """Draw a page of what waits. `whose` is "mine" or "all"."""
     if not page.items:
         text = (
             "Nothing waits for you." if whose == "mine" else "Nothing that you can see is waiting."
@@ -85,7 +85,7 @@ def digest(
     workspace: Workspace | None,
     now: datetime,
 ) -> Message:
-    """For one person; or for the channel, with the `names` of the groups to address there."""
+    """Draw a digest for one person, or for a channel with the `names` of the groups to address."""
     total = len(items) + more
     text = f"{counted(total, 'request')} {'waits' if total == 1 else 'wait'} for a decision"
     to = f" for {mentions(names)}" if names else ""
@@ -107,7 +107,7 @@ def digest(
 
 
 def _rows(items: Sequence[Item], workspace: Workspace | None, now: datetime) -> Block:
-    """One row a case, so that a large batch cannot crowd out the others."""
+    """Make one row for each case, so that a large batch cannot crowd out the others."""
     by_case: dict[str, list[Item]] = {}
     for item in items:
         by_case.setdefault(item.case.id, []).append(item)

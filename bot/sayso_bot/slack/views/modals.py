@@ -77,13 +77,16 @@ def refusal(text: str) -> Block:
 
 
 def opened_for(view: Block) -> tuple[Any, str, Target]:
-    """The action, the route and the target."""
+    """Return the action, the route and the target that a form was opened for."""
     action, route, target = view["private_metadata"].split(" ", 2)
     return action, route, Target.parse(target)
 
 
 def ballot(view: Block, question: Question | None) -> Ballot:
-    """Without the question, the inputs of its form are not read."""
+    """Read a submitted form as a ballot.
+
+    Without the question, the inputs of its form are not read.
+    """
     action, _, target = opened_for(view)
     state = {_key(block_id): inner["value"] for block_id, inner in view["state"]["values"].items()}
     values: Values = {}
@@ -109,7 +112,7 @@ def ballot(view: Block, question: Question | None) -> Ballot:
 
 
 def errors(view: Block, question: Question | None, problem: BadValues) -> dict[str, str]:
-    """By block id. What concerns no input of this modal goes on its first."""
+    """Map each problem to its input's block id. What concerns no input goes on the first."""
     action = opened_for(view)[0]
     present = {_key(block_id): block_id for block_id in view["state"]["values"]}
     keys = {f.name: key for key, f in (_entries(question, action) if question else {}).items()}
@@ -118,7 +121,7 @@ def errors(view: Block, question: Question | None, problem: BadValues) -> dict[s
 
 
 def _entries(question: Question, action: Action) -> dict[str, Input]:
-    """The fields that get an input, by the key that begins its block id."""
+    """Return the fields that get an input, by the key that begins its block id."""
     form = {"edit": question.prompt.edit_form, "reply": question.prompt.reply_form}.get(action)
     usable = [
         _able_to_hold(field, _before(question, action, field))
@@ -129,7 +132,10 @@ def _entries(question: Question, action: Action) -> dict[str, Input]:
 
 
 def _able_to_hold(field: Input, value: Any) -> Input:
-    """A model may write "tomorrow" for a date, and Slack refuses a form that begins with that."""
+    """Choose an input that can hold a field's present value.
+
+    A model may write "tomorrow" for a date, and Slack refuses a form that begins with that.
+    """
     if forms.fits(field, value):
         return field
     return dataclasses.replace(field, kind="text" if isinstance(value, str) else "json")
@@ -162,7 +168,7 @@ def _inputs(question: Question, action: Action, entries: dict[str, Input]) -> li
 
 
 def _unit(question: Question, name: str) -> str:
-    """What a sum is to be entered in. The card may show 49.99 where the input holds 4999."""
+    """Return what a sum is to be entered in. The card may show 49.99 where the input holds 4999."""
     group = subject.group_of(question)
     if name not in group.values or not group.is_money(name):
         return ""

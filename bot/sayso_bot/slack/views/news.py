@@ -12,7 +12,10 @@ from sayso_bot.slack.views.blocks import Message, escape, mentions, message, sec
 def needed(
     case: Case, question: Question | None, names: Sequence[str], *, is_changed: bool
 ) -> Message:
-    """`is_changed` says that the card has shown an earlier version."""
+    """Tell people that a card needs them.
+
+    `is_changed` says that the card has shown an earlier version.
+    """
     if question is None:
         retry = "*Retry* or " if case.retryable else ""
         news = f"has failed. Press {retry}*Cancel* on the card."
@@ -31,7 +34,10 @@ def needed(
 
 
 def moved(case: Case, channels: Sequence[str]) -> Message:
-    """This replaces a card, and shows none of its values, since its new place may be private."""
+    """Say where a case has moved.
+
+    This replaces a card, and shows none of its values, since its new place may be private.
+    """
     place = f"<#{channels[-1]}>" if channels else "its approvers' direct messages and Home"
     return message(
         f"Case {case.id} has moved", [section(f"Case `{case.id}` has moved to {place}.")]

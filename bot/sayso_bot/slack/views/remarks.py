@@ -82,7 +82,7 @@ def text_of(view: Block) -> str:
 
 
 def for_requester(case: Case, question: Question, place: int, names: Names) -> Message:
-    """The DM that puts an approver's question. It goes on to show what became of that."""
+    """Return the DM that puts an approver's question. It goes on to show what became of that."""
     remark, about = question.remarks[place], subject.headline(question)
     asks = line(*people([remark.by]), " asks about your request ", leaf(about, bold=True))
     answer = next((n for n, each in enumerate(question.remarks) if each.answers == place), None)
@@ -110,7 +110,10 @@ def reminder(case: Case, question: Question, now: datetime) -> Message:
 def in_thread(
     case: Case, question: Question, place: int, names: Names, *, with_button: bool
 ) -> Message:
-    """An answer mentions whoever asked. `with_button` is for a requester whom no DM reaches."""
+    """Write a question to the requester, or its answer, for the card's thread.
+
+    An answer mentions whoever asked. `with_button` is for a requester whom no DM reaches.
+    """
     remark = question.remarks[place]
     speaker = short(names[remark.by], 80)
     if remark.answers is not None:
@@ -127,7 +130,7 @@ def in_thread(
 
 
 def on_card(question: Question) -> list[Block]:
-    """The last exchange, for those who decide in Home and have no thread there."""
+    """Return the last exchange, for those who decide in Home and have no thread there."""
     if question.status != "open" or not question.remarks:
         return []
     last = question.remarks[-1]

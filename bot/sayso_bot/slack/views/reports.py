@@ -49,7 +49,10 @@ HELP = message(
 
 
 def inspection(found: Inspection, policy: Policy, url: str | None = None) -> Message:
-    """`url` leads to the card that most needs attention."""
+    """Draw what `inspect` has found about a case.
+
+    `url` leads to the card that most needs attention.
+    """
     case = found.case
     waits = reminders.chases(case)
     needed = [needs.of_question(case, question, policy) for question in case.open_questions[:1]]

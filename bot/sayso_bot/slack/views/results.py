@@ -52,13 +52,13 @@ def of_card(case: Case, question: Question | None) -> list[Block]:
 
 
 def of_case(case: Case, *, in_full: bool = False) -> list[Block]:
-    """All that a case has done since it last began, and why it has stopped if it has."""
+    """Return all that a case has done since it last began, and why it has stopped if it has."""
     done = _ending(case, _this_epoch(case), in_full=in_full)
     return [*done, *_with_the_application(case), *_failure(case, in_full=in_full), *_stop(case)]
 
 
 def earlier(case: Case) -> list[Block]:
-    """What ran before a restart, so that nobody approves a payment twice."""
+    """Return what ran before a restart, so that nobody approves a payment twice."""
     done = _effects(case, [effect for effect in case.executed if effect.epoch < case.epoch], 700)
     return [line(leaf("Before this was started over:", bold=True)), *done] if done else []
 
@@ -68,13 +68,19 @@ def _effects(case: Case, done: list[Effect], room: int = 1200) -> list[Block]:
 
 
 def _settings(case: Case, effect: Effect) -> CardConfig:
-    """A result is shown with the `card` table of the question that led to it."""
+    """Return the card settings for an effect.
+
+    A result is shown with the `card` table of the question that led to it.
+    """
     question = case.question(effect.questions[-1]) if effect.questions else None
     return question.prompt.card if question else CardConfig()
 
 
 def _ending(case: Case, done: list[Effect], *, in_full: bool = False) -> list[Block]:
-    """The graph's own summary takes the place of its effects, except of those that are in doubt."""
+    """Say how a case has ended.
+
+    The graph's own summary takes the place of its effects, except of those that are in doubt.
+    """
     if case.summary and not in_full:
         done = [effect for effect in done if effect.confirmed_by or not effect.known]
     summary = [_summary(case.summary)] if case.summary else []
@@ -82,12 +88,18 @@ def _ending(case: Case, done: list[Effect], *, in_full: bool = False) -> list[Bl
 
 
 def _summary(text: str) -> Block:
-    """It has a label and only one line, so that it cannot pass for a line of Sayso's."""
+    """Show the graph's own summary.
+
+    It has a label and only one line, so that it cannot pass for a line of Sayso's.
+    """
     return labelled("Result", short(text, 600))
 
 
 def _name(effect: Effect) -> str:
-    """A tool that uses `once` puts its call's id in the name, which means nothing to a reader."""
+    """Name an effect for a reader.
+
+    A tool that uses `once` puts its call's id in the name, which means nothing to a reader.
+    """
     name = effect.name.removesuffix(effect.tool_call_id or "").rstrip(" :-_/") or effect.name
     return short(readable(name), 60)
 
@@ -117,7 +129,7 @@ def _this_epoch(case: Case) -> list[Effect]:
 
 
 def _last_card(case: Case) -> int | None:
-    """The card whose answer the graph took last, which is the one that led to its end."""
+    """Return the card whose answer the graph took last, which is the one that led to its end."""
     taken = [q for q in case.this_epoch if q.applied and q.pause.key in case.sent]
     approved = [q for q in taken if q.approved is not None]
     return (approved or taken)[-1].number if taken and case.ended else None
@@ -141,7 +153,7 @@ def _with_the_application(case: Case) -> list[Block]:
 
 
 def _failure(case: Case, *, in_full: bool = False) -> list[Block]:
-    """Why the case has failed, and who has tried again. Both stay if it is then cancelled."""
+    """Say why the case has failed, and who has tried again. Both stay if it is then cancelled."""
     if case.status != "failed" and not (case.status == "cancelled" and case.error):
         return _retries(case)
     recorded = case.error or "No reason was given."

@@ -13,7 +13,7 @@ ROOM_FOR_REASONS = 3200  # characters; one reason may have 3,000
 
 
 def so_far(question: Question, room: int = ROOM_FOR_REASONS) -> list[Block]:
-    """Who has edited, voted and decided, and every reason with its author."""
+    """Say who has edited, voted and decided, and give every reason with its author."""
     lines: list[Block] = []
     decision = question.decision
     editors = [vote.by for vote in question.votes if vote.action == "edit"]
@@ -46,7 +46,10 @@ def _voters(question: Question, voters: list[str]) -> list[Block]:
 
 
 def _reasons(question: Question, room: int) -> list[Block]:
-    """Each is whole if all fit. Otherwise the longest are cut, and say so."""
+    """Show the reasons that people gave.
+
+    Each is whole if all fit. Otherwise the longest are cut, and say so.
+    """
     said = [(vote.by, vote.reason) for vote in question.votes if vote.reason]
     if question.decision and question.decision.shown_reply is not None:
         reply = _unlabelled(question.decision.shown_reply)
@@ -62,7 +65,7 @@ def _reasons(question: Question, room: int) -> list[Block]:
 
 
 def _unlabelled(reply: Any) -> Any:
-    """What was picked from a menu needs no label."""
+    """Take the label off what was picked from a menu, since it needs none."""
     if isinstance(reply, dict) and reply.keys() == {CHOICE}:
         picked = reply[CHOICE]
         reply = "; ".join(map(literal, picked)) if isinstance(picked, list) else picked

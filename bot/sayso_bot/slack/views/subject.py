@@ -21,7 +21,7 @@ _LONGEST_ADDRESS = 1000
 
 
 def group_of(question: Question) -> Group:
-    """The values that a vote is for, without the field that the title was taken from."""
+    """Return the values that a vote is for, without the field that the title was taken from."""
     prompt, values = question.prompt, question.current
     if not prompt.tool and prompt.dialect != "ask":
         unedited = (name for name in (*TITLE_KEYS, "value") if name not in question.shown_edits)
@@ -31,13 +31,16 @@ def group_of(question: Question) -> Group:
 
 
 def subject(question: Question) -> str:
-    """The title from config if the question has all its fields, and otherwise its own."""
+    """Return the title from config if the question has all its fields, and otherwise its own."""
     template = None if question.prompt.repeats else question.prompt.card.title
     return (template and _filled(template, question, Group.text)) or own_title(question)
 
 
 def own_title(question: Question) -> str:
-    """The graph's title. One that Sayso made from a tool's or a node's name is put in words."""
+    """Return the graph's title.
+
+    One that Sayso made from a tool's or a node's name is put in words.
+    """
     prompt = question.prompt
     if prompt.tool and prompt.title in (prompt.tool, f"Run {prompt.tool}?"):
         return readable(prompt.tool)
@@ -50,7 +53,7 @@ def own_title(question: Question) -> str:
 
 
 def is_untitled(question: Question) -> bool:
-    """Whether the payload gave no title, so that Sayso made one from the node's name."""
+    """Say whether the payload gave no title, so that Sayso made one from the node's name."""
     return question.prompt.title == f"Approve {question.node}?"
 
 
@@ -61,14 +64,14 @@ def case_subject(case: Case) -> str:
 
 
 def headline(question: Question) -> str:
-    """For a list: the subject, and the first sum of money unless the subject has it."""
+    """Name a question in a list: its subject, and its first sum unless the subject has that."""
     group, title = group_of(question), short(subject(question), 80)
     first = next((short(group.text(n), 40) for n in group.values if group.is_money(n)), "")
     return f"{title} · {first}" if first and not says(title, first) else title
 
 
 def says(text: str, part: str) -> bool:
-    """Whether `part` stands in `text` in any case, and not inside a longer word or number."""
+    """Say whether `part` stands in `text` in any case, and not inside a longer word or number."""
     if len(part) > len(text):
         return False
     whole = rf"(?<!\w)(?<!\d[.,]){re.escape(part)}(?!\w|[.,]\d)"
@@ -76,7 +79,7 @@ def says(text: str, part: str) -> bool:
 
 
 def case_headline(case: Case) -> str:
-    """A case is known by its first question. An agent's further calls are counted."""
+    """Name a case after its first question, and count an agent's further calls."""
     if not case.questions:
         return short(case_subject(case), 80)
     first, *rest = case.this_epoch or case.questions
@@ -87,13 +90,13 @@ def case_headline(case: Case) -> str:
 
 
 def waiting_headline(case: Case, question: Question | None) -> str:
-    """For a question, or for a case's trouble. That is named after the card which shows it."""
+    """Name a question, or else a case's trouble after the card that shows it."""
     shown = question or case.question(case.focus)
     return headline(shown) if shown else case_headline(visibility.for_card(case, None))
 
 
 def summary(question: Question) -> str:
-    """The subject and the main values, for a notification and for the confirm dialog."""
+    """Return the subject and the main values, for a notification and for the confirm dialog."""
     group = group_of(question)
     names = group.in_order[:_MAIN_VALUES]
     values = (f"{short(group.labels[name], 20)}: {gist(group, name, 40)}" for name in names)
@@ -103,7 +106,10 @@ def summary(question: Question) -> str:
 
 
 def gist(group: Group, name: str, most: int) -> str:
-    """The beginning of a value. A conversation is known by its last turn, and rows by number."""
+    """Return the beginning of a value.
+
+    A conversation is known by its last turn, and rows by number.
+    """
     value = group.values[name]
     if is_conversation(value):
         return short(said(value[-1]), most)
@@ -115,7 +121,7 @@ def gist(group: Group, name: str, most: int) -> str:
 
 
 def links(question: Question) -> dict[str, str]:
-    """The addresses from config, by label. One that lacks a field is left out."""
+    """Return the addresses from config, by label. One that lacks a field is left out."""
 
     def encoded(group: Group, name: str) -> str | None:
         text = str(group.values[name])
@@ -132,7 +138,7 @@ def links(question: Question) -> dict[str, str]:
 def _filled(
     template: str, question: Question, written: Callable[[Group, str], str | None]
 ) -> str | None:
-    """The template with its fields filled in, or None if one is missing or is no single value."""
+    """Fill a template in, or return None if a field is missing or is no single value."""
     parts = PLACEHOLDER.split(template)
     for place in range(1, len(parts), 2):
         group, name = Group(question.current, question.prompt.card), parts[place]

@@ -15,7 +15,7 @@ _WRAP_FROM = 25  # characters
 
 
 def are_rows(value: Any) -> bool:
-    """Whether this is a list of flat objects with short values."""
+    """Say whether this is a list of flat objects with short values."""
 
     def is_cell(cell: Any) -> bool:
         if isinstance(cell, str):
@@ -49,7 +49,10 @@ def table(rows: list[Values], outer: Group) -> Block:
 
 
 def numbered(rows: list[Values], outer: Group) -> list[Block]:
-    """The same rows as lines. Slack's own lists cannot number on from one block to the next."""
+    """Return the same rows as lines.
+
+    Slack's own lists cannot number on from one block to the next.
+    """
     return [line(f"{n}. {_row(outer.inner(row))}") for n, row in enumerate(rows, 1)]
 
 

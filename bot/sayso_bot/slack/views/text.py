@@ -19,7 +19,7 @@ _CHUNK = re.compile(r"(?s).{1,2500}\Z|.{2000,2499}\n|.{2000,2499} |.{2500}")
 
 
 def visible(text: str, *, one_line: bool = False) -> str:
-    """The text with invisible and direction-changing characters spelt out."""
+    """Return the text with invisible and direction-changing characters spelt out."""
     text = text.replace("\r\n", "\n")
     # Each distinct character once: a payload can be a megabyte, and this loop also acks clicks.
     if hidden := [character for character in set(text) if _is_hidden(character)]:
@@ -31,14 +31,14 @@ def visible(text: str, *, one_line: bool = False) -> str:
 
 
 def unspelt(text: str, original: str) -> str:
-    """Undoes `visible` in an edit of `original`, for the characters that it held."""
+    """Undo `visible` in an edit of `original`, for the characters that it held."""
     for character in filter(_is_hidden, set(original)):
         text = text.replace(visible(character), character)
     return text
 
 
 def clip(text: str, most: int) -> str:
-    """`visible`, and cut to about `most` characters, saying so."""
+    """Make text `visible`, and cut it to about `most` characters with a note that says so."""
     shown = visible(text[: 2 * most + 2])  # "\r\n" shrinks to half
     if len(shown) <= most:
         return shown
@@ -46,13 +46,13 @@ def clip(text: str, most: int) -> str:
 
 
 def short(text: str, most: int) -> str:
-    """The beginning on one line, for a title or a preview whose whole is shown elsewhere."""
+    """Return the beginning on one line, for a title or a preview whose whole is shown elsewhere."""
     shown = visible(text[: 2 * most + 2]).replace("\n", " ")
     return shown if len(shown) <= most else f"{shown[:most].rstrip()}…"
 
 
 def chunks(text: str) -> list[str]:
-    """All of the text, in pieces that each fit a block."""
+    """Return all of the text, in pieces that each fit a block."""
     return _CHUNK.findall(visible(text))
 
 

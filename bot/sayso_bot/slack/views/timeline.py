@@ -30,7 +30,10 @@ _WORDS = {
 
 
 def timeline(case: Case, events: Sequence[Entry]) -> Block:
-    """Repeats share a line, or a week of reminders would push out everything else."""
+    """List a case's events.
+
+    Repeats share a line, or a week of reminders would push out everything else.
+    """
     repeats = groupby(events, lambda event: _what(case, event))
     runs = [(what, list(same)) for what, same in repeats][-_MOST_LINES:]
     left_out = case.events - sum(len(same) for _, same in runs)

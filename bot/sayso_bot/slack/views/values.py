@@ -48,7 +48,7 @@ class Group:
 
     @cached_property
     def in_order(self) -> list[str]:
-        """Sums first, then what config has labelled, then the rest as the graph gave it.
+        """List the sums first, then what config has labelled, then the rest as the graph gave it.
 
         A currency that all the sums spell out is not listed again.
         """
@@ -92,7 +92,10 @@ class Group:
 
 
 def literal(value: Any) -> str:
-    """A value as it stands. Text is put in quotes where spaces at its ends would go unseen."""
+    """Return a value as it stands.
+
+    Text is put in quotes where spaces at its ends would go unseen.
+    """
     match value:
         case bool():
             return "yes" if value else "no"
@@ -106,7 +109,10 @@ def literal(value: Any) -> str:
 
 
 def is_wordless(value: Any) -> bool:
-    """Whether `literal` gives a word of Sayso's. It is set in italics, unlike the text "yes"."""
+    """Say whether `literal` gives a word of Sayso's.
+
+    It is set in italics, unlike the text "yes".
+    """
     return isinstance(value, bool) or value in (None, "", [], {})
 
 
@@ -115,7 +121,7 @@ def as_json(value: Any, indent: int | None = None) -> str:
 
 
 def brief(value: Any, most: int, card: CardConfig) -> str:
-    """Any value in about `most` characters. Fields follow one another on a line.
+    """Return any value in about `most` characters. Fields follow one another on a line.
 
     `card` is needed so that a sum in minor units reads here as it does on its card.
     """

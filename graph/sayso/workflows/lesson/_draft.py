@@ -26,7 +26,10 @@ class Draft:
 
     @property
     def items(self) -> list[Item]:
-        """No line is dropped: one without a mark continues the line before it."""
+        """Read the quiz as questions and answers.
+
+        No line is dropped: one without a mark continues the line before it.
+        """
         pairs: list[tuple[list[str], list[str]]] = []
         side = 0
         for line in filter(str.strip, self.quiz.splitlines()):
@@ -49,7 +52,7 @@ def sentences(text: str) -> list[str]:
 
 
 def statements(text: str) -> list[str]:
-    """The sentences that say enough to ask about, each once."""
+    """Return the sentences that say enough to ask about, each once."""
     bare = (LIST_NUMBER.sub("", sentence).removeprefix("- ") for sentence in sentences(text))
     return list(dict.fromkeys(sentence for sentence in bare if len(words(sentence)) > 1))
 
@@ -62,7 +65,7 @@ def words(text: str) -> list[str]:
 
 
 def folded(text: str) -> str:
-    """For comparing: `folded(a) in folded(b)` matches whole words only."""
+    """Prepare text for comparing, so that `folded(a) in folded(b)` matches whole words only."""
     return f" {' '.join(words(text.casefold()))} "
 
 
@@ -71,7 +74,7 @@ def clipped(text: str, most: int) -> str:
 
 
 def changes(old: Draft, new: Draft) -> list[str]:
-    """Sentence by sentence, and short enough for a card."""
+    """List how two drafts differ, sentence by sentence, and briefly enough for a card."""
     before, after = _units(old), _units(new)
     lines: list[str] = []
     for kind, a, b, c, d in difflib.SequenceMatcher(None, before, after, False).get_opcodes():

@@ -138,7 +138,10 @@ def _draft(state: Lesson, number: int | None = None) -> Draft:
 
 
 def _changes(state: Lesson, draft: Draft) -> str:
-    """Since the draft that people last saw, if they saw one: they never read those in between."""
+    """Say what has changed since the draft that people last saw, if they saw one.
+
+    They never read those in between.
+    """
     since = state["shown"] or len(state["drafts"]) - 1
     lines = changes(_draft(state, since), draft)
     return "\n".join([f"Since draft {since}:", *lines]) if lines else f"None since draft {since}."

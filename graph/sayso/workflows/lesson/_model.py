@@ -24,7 +24,7 @@ _FENCED = re.compile(r"```\w*\n(.*)\n```", re.DOTALL)
 
 
 def name() -> str:
-    """Empty when no model is named."""
+    """Return the name of the model, which is empty if none is set."""
     return os.environ.get("SAYSO_LESSON_MODEL", "").strip()
 
 
@@ -58,7 +58,11 @@ def call(model: str, text: str) -> str:
 
 
 def read(reply: str) -> Draft:
-    """Never fails: the reply is cached, so a retry would fail alike. Review finds what is amiss."""
+    """Read the model's reply as a draft.
+
+    This never fails, since the reply is cached and a retry would fail alike. Review finds what is
+    amiss.
+    """
     fenced = _FENCED.fullmatch(reply.strip())
     lines = (fenced[1] if fenced else reply).strip().splitlines()
     title = _TITLE.fullmatch(lines[0]) if lines else None

@@ -13,7 +13,7 @@ Record = dict[str, Any]
 
 
 def keep(kind: str, key: str, basis: Any, make: Callable[[], Record]) -> Record:
-    """What this epoch has under `key`. It is made only if there is nothing yet.
+    """Return what this epoch has under `key`. It is made only if there is nothing yet.
 
     `basis` is what people said that led to it. If a crash loses their answer and the question has
     to be asked anew, the same key can come up with another answer.

@@ -23,21 +23,24 @@ _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def blockers(notes: str) -> list[str]:
-    """What no revision can mend."""
+    """Return what no revision can mend."""
     if words(notes):
         return []
     return ["There are no source notes to check the lesson against. Revising cannot mend that."]
 
 
 def blank_parts(draft: Draft) -> list[str]:
-    """The parts that would be blank on the delivered pages."""
+    """Return the parts that would be blank on the delivered pages."""
     questions = " ".join(item.question for item in draft.items)
     parts = {"title": draft.title, "body": draft.body, "quiz": questions}
     return [name for name, text in parts.items() if not words(text)]
 
 
 def faults(draft: Draft, source: str) -> list[str]:
-    """`source` is all that people have supplied: the topic, the notes and their feedback."""
+    """List what is wrong with a draft.
+
+    `source` is all that people have supplied: the topic, the notes and their feedback.
+    """
     return [*_in_title(draft), *_in_body(draft), *_in_quiz(draft), *_in_figures(draft, source)]
 
 

@@ -78,7 +78,10 @@ def _text(lines: Lines) -> str:
 
 
 def _split(sentence: str) -> list[str]:
-    """At the joint nearest its middle, until the parts are short or have no joint."""
+    """Split a sentence at the joint nearest its middle.
+
+    This goes on until the parts are short or have no joint.
+    """
     joints = [j for j in _JOINT.finditer(sentence) if j.start()]
     if len(words(sentence)) <= LONGEST_SENTENCE or not joints:
         return [sentence]
@@ -100,7 +103,7 @@ def _without_repeats(lines: Lines) -> Lines:
 
 
 def _trim(lines: Lines, spare: str) -> None:
-    """From the end, but for the first sentence and those that a person asked for."""
+    """Drop sentences from the end, except the first and those that a person asked for."""
     excess = len(_text(lines)) - LONGEST_BODY
     places = [(line, place) for line in lines for place in range(len(line))]
     for line, place in reversed(places[1:]):
@@ -109,7 +112,7 @@ def _trim(lines: Lines, spare: str) -> None:
 
 
 def _quiz(topic: str, lines: Lines, earlier: list[Item]) -> list[Item]:
-    """Earlier questions stay while the body still says what they ask about."""
+    """Make the quiz. Earlier questions stay while the body still says what they ask about."""
     unasked = statements(_text(lines))
     items = []
     for item in earlier:

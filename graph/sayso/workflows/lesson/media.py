@@ -50,7 +50,10 @@ def _package(state: _Media) -> _Media:
 
 
 def _write_part(state: _Media, name: str) -> bytes:
-    """Unless it is there already. A retry may run on another machine, or after a clean-up."""
+    """Write one part, unless it is there already.
+
+    A retry may run on another machine, or after a clean-up.
+    """
     path = _folder(state) / name
     page = _PARTS[name](Draft(state["title"], state["body"], state["quiz"])).encode()
     if not path.is_file() or path.read_bytes() != page:
@@ -67,7 +70,7 @@ def _folder(state: _Media) -> Path:
 
 
 def _write(path: Path, data: bytes) -> Path:
-    """The file is whole or absent, whenever the process dies."""
+    """Write a file. The file is whole or absent, whenever the process dies."""
     unfinished = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
