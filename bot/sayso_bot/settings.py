@@ -61,13 +61,14 @@ def load_env_file(folder: Path) -> None:
     load_dotenv(stream=io.StringIO(text))
 
 
-def withhold_from_graphs(receivers: Sequence[Receiver] = ()) -> None:
+def withhold_from_graphs(receivers: Sequence[Receiver], keys: Mapping[str, KeyConfig]) -> None:
     """Take the secrets that could forge an approval out of the environment, once they are read.
 
     An agent's shell tool would inherit them.
     """
-    of_webhooks = [name for receiver in receivers for name in receiver.secret_env]
-    for name in "SAYSO_APPROVER_KEYS", "SLACK_SIGNING_SECRET", "SLACK_APP_TOKEN", *of_webhooks:
+    named = {name for receiver in receivers for name in receiver.secret_env}
+    named |= {name for key in keys.values() for name in key.env} - {"SAYSO_API_KEY"}
+    for name in "SAYSO_APPROVER_KEYS", "SLACK_SIGNING_SECRET", "SLACK_APP_TOKEN", *named:
         os.environ.pop(name, None)
 
 

@@ -56,6 +56,8 @@ def test_slack_setup(bot, sayso, tmp_path, sayso_database):
     assert listed == yaml.safe_load(ran[0].out)["oauth_config"]["scopes"]["bot"]
 
 
+@pytest.mark.faults
+@pytest.mark.timeout(300)
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 def test_api(bot, tmp_path, sayso_database):
     env = {

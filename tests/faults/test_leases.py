@@ -154,11 +154,12 @@ def test_a_stalled_database_takes_no_lease_from_a_live_run(fleet, tmp_path):
 
 
 @long
-def test_a_node_inherits_no_secret_that_could_forge_an_approval(fleet, tmp_path):
-    bot = fleet(GRAPH)
+def test_a_node_inherits_no_secret_that_could_forge_an_approval(fleet, tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "a-sample-key-of-the-shop")
+    bot = fleet(GRAPH, '[keys.shop]\nenv = ["SHOP_KEY"]\ngraphs = ["g"]\nmay = ["read"]')
     bot.launch()
     approve(bot, card := asked(bot, tmp_path, "R-1", "run env"), "R-1")
     closes(card)
     inherited = (tmp_path / "env.txt").read_text()
-    assert "PYTHONPATH" in inherited
+    assert "PYTHONPATH" in inherited and "SHOP_KEY" not in inherited
     assert bot.slack.signing_secret not in inherited and f"key-of-{ANA}" not in inherited

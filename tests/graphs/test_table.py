@@ -6,7 +6,15 @@ from tests.graphs.table import TABLE
 GRAPHS = {name: (row.graph, row.keys) for name, row in TABLE.items()}
 
 
-@pytest.mark.parametrize(("name", "button"), [(n, b) for n, r in TABLE.items() for b in r.ways])
+# `make test` presses each row's first button, and `make test-faults` the others.
+WAYS = [
+    pytest.param(name, button, marks=[pytest.mark.faults] if place else [])
+    for name, row in TABLE.items()
+    for place, button in enumerate(row.ways)
+]
+
+
+@pytest.mark.parametrize(("name", "button"), WAYS)
 def test_every_dialect_and_shape_takes_every_answer_once(bot, name, button):
     row, way = TABLE[name], TABLE[name].ways[button]
     case = Case(bot, name, row.input)

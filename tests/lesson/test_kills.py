@@ -75,6 +75,7 @@ def test_a_waiting_lesson_keeps_its_version_and_a_running_one_its_finished_calls
     assert (package(fleet, "waits").is_file(), len(script.calls)) == (True, 5)
 
 
+@pytest.mark.faults
 def test_what_a_kill_repeats_in_each_mode(fleet, tmp_path, sayso_database):
     repeats = {
         "sync": ["slow"],

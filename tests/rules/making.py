@@ -23,7 +23,7 @@ def payment(amount=500):
 
 
 def waiting_case(policy, prompt=None, now=MONDAY, **fields):
-    fields = {"id": "C-1", "graph": "g", "section": "g", "request": "", **fields}
+    fields = {"id": "C-1", "graph": "g", "section": "g", "request_digest": "", **fields}
     case = Case(**fields, thread_id=f"{fields['id']}:1", created_at=now)
     asked = Asked(Pause(key="k", checkpoint="c"), "node", [prompt or payment()])
     runs.record(case, policy, Outcome(Asks([asked])), now)

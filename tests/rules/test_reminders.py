@@ -91,7 +91,7 @@ def test_at_night_a_wait_escalates_on_time_and_is_told_in_the_morning():
     rules = policy(working_hours=table, remind_every="1w", escalate_after="12h", escalate_to=[CHO])
     case = waiting_case(rules)
     assert sent_until(MONDAY + 13 * HOUR, case, rules) == []
-    assert case.questions[0].chase.escalated
+    assert case.questions[0].wait.escalated
     assert reminders.due_at(case, rules) == MONDAY + 24 * HOUR
     nudges = reminders.remind(case, rules, Roster(), MONDAY + 24 * HOUR)
     assert {n.recipient: n.escalation for n in nudges} == {ANA: False, BEN: False, CHO: True}

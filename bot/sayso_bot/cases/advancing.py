@@ -174,7 +174,7 @@ async def start_follow_ups(desk: Desk, conn: Connection, parent: Case, outcome: 
             section=graph if graph in desk.startable else parent.section,
             thread_id=f"{child_id}:1",
             created_at=desk.clock.now(),
-            request=digest,
+            request_digest=digest,
             input=request["input"],
             secrets=sorted(outcome.secrets),  # which its input may repeat under another name
             requester=parent.requester,

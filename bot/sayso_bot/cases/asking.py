@@ -129,8 +129,8 @@ def _read(
 
 def _settings(config: GraphConfig, node: str, pause: Pause, prompt: Prompt) -> NodeConfig:
     """Return the present settings of a question that has been asked."""
-    if pause.gated:
-        places = [place.partition(":") for place in pause.gated]
+    if pause.breakpoints:
+        places = [place.partition(":") for place in pause.breakpoints]
         before, after = ([n for side, _, n in places if side == s] for s in ("before", "after"))
         return at_breakpoint(config, before, after)
     settings = settings_for(config, node, prompt.within)
@@ -201,7 +201,7 @@ def _ignores_a_no(readings: Sequence[Reading], settings: NodeConfig) -> bool:
 def _is_unsafe(question: Question, raised: Raised, config: GraphConfig, paused: Paused) -> bool:
     """Say whether the answer would now be misread, as after a deploy that changed the node."""
     action, settings = question.decision and question.decision.action, raised.settings
-    if question.pause.gated:
+    if question.pause.breakpoints:
         [now] = dialects.read(raised)
         return bool(now.needs_setup) or (action == "reject" and now.stop_on_reject)
     if question.prompt.dialect != PLAIN or action == "reply":

@@ -213,7 +213,7 @@ async def _open(desk: Desk, history: threads.History, sight: Sight) -> bool:
         thread_id=history.thread_id,
         adopted=True,
         created_at=desk.clock.now(),
-        request=fingerprint([ROUTE, section, history.thread_id]),
+        request_digest=fingerprint([ROUTE, section, history.thread_id]),
         context=sight.context,
         requester=await _requester(desk, section, sight),
         scope=sight.look.scope,

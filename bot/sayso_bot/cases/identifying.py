@@ -33,6 +33,7 @@ class Identified:
                 {"person": person, "at": at.isoformat()},
                 key=f"identify/{person}",
                 priority=Priority.LATER,
+                unless_waiting=("person",),
             )
             for person, at in first_acts.items()
             if not self.covers(person, at)

@@ -166,7 +166,16 @@ def case_json(case: Case, policy: Policy, state: Any) -> CaseReply:
 
 def outline_json(case: Case, policy: Policy) -> CaseReply:
     """Give only a case's identity and status, for a key that may not read what it holds."""
-    named = {"id", "graph", "section", "thread_id", "created_at", "request", "status", "epoch"}
+    named = {
+        "id",
+        "graph",
+        "section",
+        "thread_id",
+        "created_at",
+        "request_digest",
+        "status",
+        "epoch",
+    }
     return case_json(Case(**case.model_dump(include=named)), policy, None)
 
 
@@ -207,8 +216,8 @@ def _question(case: Case, question: Question, policy: Policy) -> QuestionReply:
             for each in question.remarks
         ],
         "waiting_for": eligibility.waiting_for(case, question, policy),
-        "asked_at": time_text(question.chase.since),
-        "next_reminder": time_text(question.chase.next_reminder) if is_open else None,
+        "asked_at": time_text(question.wait.since),
+        "next_reminder": time_text(question.wait.next_reminder) if is_open else None,
         "decision": _decision(question.decision) if question.decision else None,
         "used": question.applied and question.status == "decided",
         "withdrawn_because": question.withdrawn_because,

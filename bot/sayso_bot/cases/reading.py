@@ -13,7 +13,7 @@ from sayso_bot.rules import eligibility, ids, reminders
 from sayso_bot.rules.case import Actor, Case
 from sayso_bot.rules.errors import NotFound, NotNow, SetupError, no_such_case
 from sayso_bot.rules.events import Entry
-from sayso_bot.rules.question import Chase, Question
+from sayso_bot.rules.question import Question, Wait
 from sayso_bot.store import audit, cards, cases, listings
 from sayso_bot.store.cards import Card
 from sayso_bot.store.database import Connection
@@ -36,10 +36,10 @@ class Item:
         return self.question.number if self.question else self.case.focus
 
     @property
-    def chase(self) -> Chase:
-        chase = self.question.chase if self.question else self.case.chase
-        assert chase
-        return chase
+    def wait(self) -> Wait:
+        wait = self.question.wait if self.question else self.case.wait
+        assert wait
+        return wait
 
 
 @dataclass(frozen=True)
@@ -228,7 +228,7 @@ async def stats(desk: Desk, scope: Scope) -> listings.Stats:
 
 def items_of(case: Case) -> list[Item]:
     """List all that waits for people in a case."""
-    return [Item(case, q) for q, _ in reminders.chases(case) if q or case.in_trouble]
+    return [Item(case, q) for q, _ in reminders.waits_of(case) if q or case.in_trouble]
 
 
 async def _page(

@@ -57,7 +57,7 @@ async def _same_request(desk: Desk, case: Case) -> Case | None:
     """Return the stored case with this one's id, if any. It must come from the same request."""
     async with desk.pool.connection() as conn:
         existing = await cases.load(conn, case.id)
-    if existing and existing.request != case.request:
+    if existing and existing.request_digest != case.request_digest:
         if existing.section == case.section:  # of another graph's case, the caller learns no more
             lifecycle.check_not_erased(existing)  # which has lost its request's fingerprint
         message = f"Case {case.id} exists, from another request. Use a new id, or restart it."
@@ -77,7 +77,9 @@ async def _place_on_thread(
         case.id, last = history.next_id, history.last
         # The same words can be a new turn, but only once the last has ended.
         may_repeat = case.adopted or history.unfinished
-        earlier = last if may_repeat and last and last.request == case.request else None
+        earlier = (
+            last if may_repeat and last and last.request_digest == case.request_digest else None
+        )
     if earlier and case.adopted and history.unfinished:
         await desk.enqueue(work.recheck(history.unfinished.id))  # it may have been moved on
     if earlier and (case.joined or history.unfinished):
@@ -146,7 +148,7 @@ async def new_case(desk: Desk, request: Request, graph: str) -> Case:
         adopted=thread is not None and request.input is None,
         joined=thread is not None and request.input is not None,
         created_at=desk.clock.now(),
-        request=fingerprint(json.dumps(asked_for, sort_keys=True)),
+        request_digest=fingerprint(json.dumps(asked_for, sort_keys=True)),
         input=request.input,
         context=request.context,
         subject=subject,

@@ -46,7 +46,7 @@ class Job:
     priority: Priority = Priority.MESSAGE
     provisional: bool = False  # the next job with its key makes it needless
     # It is left out if the same task already waits with all of these arguments. That keeps
-    # reminders from piling up while Slack is away.
+    # reminders and look-ups from piling up while Slack is away.
     unless_waiting: tuple[str, ...] = ()
 
 

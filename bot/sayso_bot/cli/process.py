@@ -41,7 +41,7 @@ def serve(path: Path, host: str, port: int) -> None:
     keys = settings.api_keys(config.keys)
     graphs, listener, runs = app.import_graphs(config), app.listen(host, port), settings.max_runs()
     signing = settings.webhook_secrets(config.webhooks)
-    settings.withhold_from_graphs(config.webhooks)
+    settings.withhold_from_graphs(config.webhooks, config.keys)
     logs.configure()
     for warning in *settings.unset_keys(config.keys, keys), *version_warnings(config):
         log.warning(warning)
@@ -58,7 +58,7 @@ def serve_sandbox(path: Path, host: str, port: int) -> None:
         raise SetupError("--host: in the sandbox anyone can approve, so it is for 127.0.0.1 only.")
     graphs = app.import_graphs(config)
     signing = settings.webhook_secrets(config.webhooks)
-    settings.withhold_from_graphs(config.webhooks)
+    settings.withhold_from_graphs(config.webhooks, config.keys)
     logs.configure()
 
     @contextlib.asynccontextmanager

@@ -33,7 +33,7 @@ class Workers:
         """`concurrency` says, for each queue, how many of its jobs may run at once."""
         self._app, self._concurrency, self._clock = app, concurrency, clock
         self._can_listen = not address.behind_pooler
-        self._pool = WorkerPool(address, "jobs", _CONNECTIONS, patience=5)
+        self._pool = WorkerPool(address, _CONNECTIONS, patience=5)
         self._up_since: dict[str, float] = {}
         self._worker_ids: set[int] = set()  # of the workers in this process that have run a job
         self._running: set[int] = set()  # the ids of the jobs that really run here

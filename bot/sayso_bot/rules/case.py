@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import AliasChoices, BaseModel, Field, field_validator
 
 from sayso_bot.rules.events import Event
-from sayso_bot.rules.question import Chase, Question, Routing
+from sayso_bot.rules.question import Question, Routing, Wait
 from sayso_bot.rules.redaction import Redactor
 from sayso_bot.rules.roster import Roster
 
@@ -90,7 +90,8 @@ class Case(BaseModel):
     section: str  # whose policy applies: a follow-up may inherit its parent's
     thread_id: str
     created_at: datetime
-    request: str  # the fingerprint of what started it, to tell a repeat from a clash
+    # The fingerprint of what started it, to tell a repeat from a clash. Format 1 says "request".
+    request_digest: str = Field(validation_alias=AliasChoices("request_digest", "request"))
     input: Any = None
     context: Any = None
     configurable: dict[str, Any] = Field(default_factory=dict)
@@ -115,7 +116,8 @@ class Case(BaseModel):
     epoch: int = 1
     version: int = 0
     events: int = 0
-    chase: Chase | None = None  # while running or failed
+    # Set while it is running or failed. Format 1 names it "chase".
+    wait: Wait | None = Field(default=None, validation_alias=AliasChoices("wait", "chase"))
     error: str | None = None
     retryable: bool = True
     failure: Failure | None = None
@@ -185,7 +187,7 @@ class Case(BaseModel):
     @property
     def in_trouble(self) -> bool:
         """Say whether the case has failed, or has run for so long that people have been told."""
-        return self.status == "failed" or bool(self.chase and self.chase.reminders)
+        return self.status == "failed" or bool(self.wait and self.wait.reminders)
 
     @property
     def focus(self) -> int:

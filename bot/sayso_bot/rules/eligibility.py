@@ -16,7 +16,7 @@ def listed_for(
 ) -> list[str]:
     """List the approvers whose click would move a question, or the case's trouble, on."""
     if question is None:
-        is_escalated = with_escalation and case.chase and case.chase.escalated
+        is_escalated = with_escalation and case.wait and case.wait.escalated
         names = [*routing.handlers_of(case, policy), *(policy.escalate_to if is_escalated else ())]
         return list(dict.fromkeys(names)) if case.in_trouble else []
     if question.status != "open":
@@ -102,8 +102,8 @@ def check_open(question: Question) -> None:
 
 
 def _covers(case: Case, question: Question | None) -> list[str]:
-    chase = question.chase if question else case.chase
-    return list(chase.covers.values()) if chase else []
+    wait = question.wait if question else case.wait
+    return list(wait.covers.values()) if wait else []
 
 
 def _check_say(case: Case, question: Question | None, policy: Policy, actor: Actor) -> None:

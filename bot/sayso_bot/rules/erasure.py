@@ -28,7 +28,7 @@ _OF_CASE = {
     *("thread_id", "thread_home", "turn", "scope", "adopted", "joined", "found_thread", "begun"),
     *("status", "epoch", "version", "events", "sent", "routing", "unsaved"),
 }
-_OF_QUESTION = {"versions", "epoch", "node", "chase", "status", "applied", "routing"}
+_OF_QUESTION = {"versions", "epoch", "node", "wait", "status", "applied", "routing"}
 _OF_PAUSE = {"key", "checkpoint"}
 _OF_PROMPT = {"actions", "dialect"}
 _OF_VOTE = {"by", "action", "at", "route", "names", "on_behalf_of", "cover_names"}
@@ -85,7 +85,7 @@ def _without_values(case: Case) -> Case:
     return _only(
         case,
         _OF_CASE,
-        request="",  # a fingerprint of the input would confirm a guess at it
+        request_digest="",  # a fingerprint of the input would confirm a guess at it
         follow_ups=[_only(entry, _OF_FOLLOW_UP) for entry in case.follow_ups],
         executed=[_only(effect, _OF_EFFECT, name=ERASED) for effect in case.executed],
         questions=[_question_without_values(question) for question in case.questions],

@@ -9,13 +9,13 @@ from sayso_bot.rules import events, routing
 from sayso_bot.rules.case import Actor, Case, Failure, Stop
 from sayso_bot.rules.errors import Conflict
 from sayso_bot.rules.policy import Policy
-from sayso_bot.rules.question import Chase, Question
+from sayso_bot.rules.question import Question, Wait
 
 CANCELLED = "The case was cancelled."  # why its open questions are withdrawn
 
 
-def new_chase(policy: Policy, now: datetime) -> Chase:
-    return Chase(since=now, next_reminder=policy.next_open(now + policy.remind_every))
+def new_wait(policy: Policy, now: datetime) -> Wait:
+    return Wait(since=now, next_reminder=policy.next_open(now + policy.remind_every))
 
 
 def start(case: Case, policy: Policy, route: str) -> None:
@@ -34,14 +34,14 @@ def start(case: Case, policy: Policy, route: str) -> None:
 
 
 def set_running(case: Case, policy: Policy, now: datetime) -> None:
-    if case.status != "running" or case.chase is None:
-        case.status, case.chase = "running", new_chase(policy, now)
+    if case.status != "running" or case.wait is None:
+        case.status, case.wait = "running", new_wait(policy, now)
 
 
 def fail(case: Case, policy: Policy, error: str, now: datetime, *, retryable: bool = True) -> None:
     case.failure = _failure(case, error)
     case.status, case.error, case.retryable = "failed", error, retryable
-    case.chase = new_chase(policy, now)
+    case.wait = new_wait(policy, now)
     case.note(events.Failed(at=now, error=error))
 
 
@@ -58,7 +58,7 @@ def _failure(case: Case, error: str) -> Failure:
 
 
 def finish(case: Case, now: datetime) -> None:
-    case.status, case.chase, case.stop = "done", None, None
+    case.status, case.wait, case.stop = "done", None, None
     case.note(events.Done(at=now, executed=_executed(case)))
 
 
@@ -105,7 +105,7 @@ def stop(case: Case, policy: Policy, request: Stop, now: datetime) -> None:
 
 def complete_stop(case: Case, policy: Policy, now: datetime) -> None:
     assert case.stop
-    request, case.stop, case.chase = case.stop, None, None
+    request, case.stop, case.wait = case.stop, None, None
     case.handed_over = False
     if request.kind == "cancel":
         case.status, case.cancelled_by = "cancelled", request.by
@@ -134,7 +134,7 @@ def new_version(case: Case, question: Question) -> None:
     """
     case.version += 1
     question.versions.append(case.version)
-    question.chase.told_of_escalation = []  # they were told of the earlier version
+    question.wait.told_of_escalation = []  # they were told of the earlier version
 
 
 def withdraw(case: Case, question: Question, reason: str, now: datetime) -> None:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import AliasChoices, BaseModel, Field
 
 from sayso._plain import fingerprint
 from sayso_bot.rules.appearance import CardConfig
@@ -31,7 +31,10 @@ class Pause(BaseModel):
     fingerprint: str = ""  # of the payload, which the id does not cover
     tasks: list[Task] = Field(default_factory=list)  # the one that asked, then its callers
     answers: int = 0  # how many the asking task held already
-    gated: list[str] = Field(default_factory=list)  # a breakpoint's "before:x" and "after:y"
+    # The static breakpoints that it stands at, as "before:x" and "after:y". Format 1 says "gated".
+    breakpoints: list[str] = Field(
+        default_factory=list, validation_alias=AliasChoices("breakpoints", "gated")
+    )
 
 
 class Turn(BaseModel):
@@ -138,8 +141,8 @@ class Decision(BaseModel):
     shown_reply: Any = None
 
 
-class Chase(BaseModel):
-    """The reminders for something that waits."""
+class Wait(BaseModel):
+    """How long a question or a case has waited, and what has been done to get it attention."""
 
     since: datetime
     next_reminder: datetime
@@ -158,7 +161,7 @@ class Question(BaseModel):
     node: str
     pause: Pause
     prompt: Prompt
-    chase: Chase
+    wait: Wait = Field(validation_alias=AliasChoices("wait", "chase"))  # as format 1 names it
     status: Literal["open", "decided", "withdrawn"] = "open"
     edits: Values = Field(default_factory=dict)
     shown_edits: Values = Field(default_factory=dict)

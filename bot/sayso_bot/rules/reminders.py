@@ -8,7 +8,7 @@ from sayso_bot.rules import events, reach, routing
 from sayso_bot.rules.case import Case
 from sayso_bot.rules.ids import ANYONE
 from sayso_bot.rules.policy import Policy
-from sayso_bot.rules.question import Chase, Question
+from sayso_bot.rules.question import Question, Wait
 from sayso_bot.rules.roster import Roster
 from sayso_bot.rules.tally import Tally
 
@@ -28,38 +28,38 @@ class Nudge:
     escalation: bool = False
 
 
-def chases(case: Case) -> list[tuple[Question | None, Chase]]:
+def waits_of(case: Case) -> list[tuple[Question | None, Wait]]:
     """List everything about a case that someone must be reminded of."""
-    own: list[tuple[Question | None, Chase]] = [(None, case.chase)] if case.chase else []
-    return [*((question, question.chase) for question in case.open_questions), *own]
+    own: list[tuple[Question | None, Wait]] = [(None, case.wait)] if case.wait else []
+    return [*((question, question.wait) for question in case.open_questions), *own]
 
 
 def due_at(case: Case, policy: Policy) -> datetime | None:
-    times = (t for _, c in chases(case) for t in (c.next_reminder, _escalates_at(c, policy)) if t)
+    times = (t for _, c in waits_of(case) for t in (c.next_reminder, _escalates_at(c, policy)) if t)
     return min(times, default=None)
 
 
 def remind(case: Case, policy: Policy, roster: Roster, now: datetime) -> list[Nudge]:
     nudges: list[Nudge] = []
-    for question, chase in chases(case):
+    for question, wait in waits_of(case):
         if len(nudges) >= _MOST_AT_ONCE:
             break  # the rest stay due for the next pass, so that other cases need not wait
-        if (escalates_at := _escalates_at(chase, policy)) and escalates_at <= now:
-            _escalate(case, question, chase, policy, now)
-            chase.next_reminder = now
-        if chase.next_reminder > now + min(TOGETHER, policy.remind_every / 4):
+        if (escalates_at := _escalates_at(wait, policy)) and escalates_at <= now:
+            _escalate(case, question, wait, policy, now)
+            wait.next_reminder = now
+        if wait.next_reminder > now + min(TOGETHER, policy.remind_every / 4):
             continue
-        moment = max(now, chase.next_reminder)
+        moment = max(now, wait.next_reminder)
         if policy.next_open(moment) > moment:
-            chase.next_reminder = policy.next_open(moment)
+            wait.next_reminder = policy.next_open(moment)
             continue
         # Keep the rhythm when on time. After downtime start afresh, so nothing is caught up.
-        on_time = now - chase.next_reminder < min(TOGETHER, policy.remind_every / 2)
-        last = chase.next_reminder if on_time else now
-        chase.reminders += 1
+        on_time = now - wait.next_reminder < min(TOGETHER, policy.remind_every / 2)
+        last = wait.next_reminder if on_time else now
+        wait.reminders += 1
         review(case, question, policy, roster, now)
-        chase.next_reminder = policy.next_open(last + policy.remind_every)
-        nudges += _nudges(case, question, chase, policy, roster, now)
+        wait.next_reminder = policy.next_open(last + policy.remind_every)
+        nudges += _nudges(case, question, wait, policy, roster, now)
     return nudges
 
 
@@ -74,8 +74,8 @@ def quiet_after_digest(policies: Iterable[Policy]) -> timedelta:
 def follow_policy(case: Case, policy: Policy, now: datetime) -> None:
     """Route a case again after a change of config, and fit its reminders to the new interval."""
     routing.route_again(case, policy)
-    for _, chase in chases(case):
-        chase.next_reminder = min(chase.next_reminder, policy.next_open(now + policy.remind_every))
+    for _, wait in waits_of(case):
+        wait.next_reminder = min(wait.next_reminder, policy.next_open(now + policy.remind_every))
 
 
 def review(
@@ -85,72 +85,72 @@ def review(
 
     Covers are asked, and what nobody can decide escalates at once. Returns True for any change.
     """
-    chase = question.chase if question else case.chase
-    if chase is None or not (question.status == "open" if question else case.in_trouble):
+    wait = question.wait if question else case.wait
+    if wait is None or not (question.status == "open" if question else case.in_trouble):
         return False
-    before = chase.model_copy(deep=True), question and question.routing
+    before = wait.model_copy(deep=True), question and question.routing
     if question:
         question.routing = routing.routing_of(case, question, policy)
         _check_fillable(case, question, policy, roster, now)
     else:
         needed = reach.needed(case, None, policy, roster, with_escalation=False)
         is_open_ended = ANYONE in needed.names or roster.unknown_groups(needed.names)
-        chase.all_away = bool(needed.away and not needed.present and not is_open_ended)
-    if (chase.unfillable or chase.all_away) and policy.escalate_to and not chase.escalated:
-        _escalate(case, question, chase, policy, now)
-        chase.next_reminder = now
-    _ask_covers(case, question, chase, policy, roster, now)
-    return before != (chase, question and question.routing)
+        wait.all_away = bool(needed.away and not needed.present and not is_open_ended)
+    if (wait.unfillable or wait.all_away) and policy.escalate_to and not wait.escalated:
+        _escalate(case, question, wait, policy, now)
+        wait.next_reminder = now
+    _ask_covers(case, question, wait, policy, roster, now)
+    return before != (wait, question and question.routing)
 
 
 def _check_fillable(
     case: Case, question: Question, policy: Policy, roster: Roster, now: datetime
 ) -> None:
-    chase, tally = question.chase, Tally(case, question, policy)
+    wait, tally = question.wait, Tally(case, question, policy)
     unfillable = tally.shortfall(roster) > 0
     all_away = unfillable and not tally.shortfall(replace(roster, away={}))
-    if (unfillable, all_away) == (chase.unfillable, chase.all_away):
+    if (unfillable, all_away) == (wait.unfillable, wait.all_away):
         return
     if not unfillable and roster.unknown_groups(tally.listed):
         return  # Slack does not say, which is no news
-    chase.unfillable, chase.all_away = unfillable, all_away
+    wait.unfillable, wait.all_away = unfillable, all_away
     if unfillable:
         case.note(events.Unfillable(at=now, question=question.number, all_away=all_away))
         return
     case.note(events.Fillable(at=now, question=question.number))
     # Or an edit into a rule that nobody can fill, and back, would let a stand-in vote early.
-    if not (policy.escalate_after and chase.since + policy.escalate_after <= now):
-        chase.escalated = chase.escalation_told = False
-        chase.told_of_escalation = []
+    if not (policy.escalate_after and wait.since + policy.escalate_after <= now):
+        wait.escalated = wait.escalation_told = False
+        wait.told_of_escalation = []
 
 
 def _ask_covers(
     case: Case,
     question: Question | None,
-    chase: Chase,
+    wait: Wait,
     policy: Policy,
     roster: Roster,
     now: datetime,
 ) -> None:
     covers = reach.needed(case, question, policy, roster).covers if roster.away else {}
     if roster.unknown_groups(policy.groups):  # a cover stays until it is known to have ended
-        covers |= {who: by for who, by in chase.covers.items() if roster.away.get(who) == by}
-    if covers != chase.covers:
-        chase.covers = covers
+        covers |= {who: by for who, by in wait.covers.items() if roster.away.get(who) == by}
+    if covers != wait.covers:
+        wait.covers = covers
         number = question.number if question else None
         case.note(events.CoverChanged(at=now, question=number, covers=covers))
 
 
-def _escalates_at(chase: Chase, policy: Policy) -> datetime | None:
-    if chase.escalated or policy.escalate_after is None:
+def _escalates_at(wait: Wait, policy: Policy) -> datetime | None:
+    if wait.escalated or policy.escalate_after is None:
         return None
-    return chase.since + policy.escalate_after
+    return wait.since + policy.escalate_after
 
 
 def _escalate(
-    case: Case, question: Question | None, chase: Chase, policy: Policy, now: datetime
+    case: Case, question: Question | None, wait: Wait, policy: Policy, now: datetime
 ) -> None:
-    chase.escalated = True
+    wait.escalated = True
     number = question.number if question else None
     case.note(events.Escalated(at=now, question=number, to=list(policy.escalate_to)))
 
@@ -158,7 +158,7 @@ def _escalate(
 def _nudges(
     case: Case,
     question: Question | None,
-    chase: Chase,
+    wait: Wait,
     policy: Policy,
     roster: Roster,
     now: datetime,
@@ -167,7 +167,7 @@ def _nudges(
     needed = reach.needed(case, question, policy, roster)
     channels = routing.channels_of(case, question, policy)
     reached = reach.reach(case, needed.present, needed.names, channels, roster).people
-    escalated_to = _tell_of_escalation(chase, policy, roster, reached)
+    escalated_to = _tell_of_escalation(wait, policy, roster, reached)
     snoozed = {person for person in reached if person in roster.snoozed} - escalated_to
     recipients = [person for person in reached if person not in snoozed]
     if not reached or ANYONE in needed.names or roster.unknown_groups(needed.names):
@@ -185,19 +185,17 @@ def _nudges(
     if question:
         _remind_requester(case, question, roster, now)
     card = number or case.focus
-    return [Nudge(to, case.id, card, chase.since, to in escalated_to) for to in recipients]
+    return [Nudge(to, case.id, card, wait.since, to in escalated_to) for to in recipients]
 
 
-def _tell_of_escalation(
-    chase: Chase, policy: Policy, roster: Roster, reached: list[str]
-) -> set[str]:
+def _tell_of_escalation(wait: Wait, policy: Policy, roster: Roster, reached: list[str]) -> set[str]:
     """Return those for whom this reminder is the news that something has escalated to them."""
-    if not chase.escalated or chase.escalation_told:
+    if not wait.escalated or wait.escalation_told:
         return set()
-    chase.escalation_told = not roster.unknown_groups(policy.escalate_to)
-    heads = {chase.covers.get(head, head) for head in roster.people_in(policy.escalate_to)}
-    chase.told_of_escalation = sorted(heads.intersection(reached))
-    return set(chase.told_of_escalation)
+    wait.escalation_told = not roster.unknown_groups(policy.escalate_to)
+    heads = {wait.covers.get(head, head) for head in roster.people_in(policy.escalate_to)}
+    wait.told_of_escalation = sorted(heads.intersection(reached))
+    return set(wait.told_of_escalation)
 
 
 def _remind_requester(case: Case, question: Question, roster: Roster, now: datetime) -> None:

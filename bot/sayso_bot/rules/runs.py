@@ -75,7 +75,7 @@ def record(case: Case, policy: Policy, outcome: Outcome, now: datetime) -> None:
     elif isinstance(stand, Asks):
         _record_asks(case, policy, stand.asked, now)
         if not case.ready:
-            case.status, case.chase = "waiting", None
+            case.status, case.wait = "waiting", None
 
 
 def review_hold(
@@ -138,7 +138,7 @@ def _record_asks(case: Case, policy: Policy, asks: list[Asked], now: datetime) -
                 node=asked.node,
                 pause=asked.pause,
                 prompt=prompt,
-                chase=lifecycle.new_chase(policy, now),
+                wait=lifecycle.new_wait(policy, now),
             )
             question.routing = routing.routing_of(case, question, policy)
             case.questions.append(question)

@@ -29,7 +29,7 @@ class Tally:
         self._case, self._policy = case, policy
         self._seatings = routing.seatings_of(case, question, policy)
         self.seats = list(dict.fromkeys(row for seats in self._seatings for row in seats))
-        self.stand_ins = policy.escalate_to if question.chase.escalated and with_escalation else ()
+        self.stand_ins = policy.escalate_to if question.wait.escalated and with_escalation else ()
         self.listed = list(dict.fromkeys(name for row in self.seats for name in row.approvers))
         self.votes = [vote for vote in question.votes if self._fit(self._ground_of(vote))]
         self._voters = [self._ground_of(vote) for vote in self.votes]

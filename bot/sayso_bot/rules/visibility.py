@@ -86,7 +86,7 @@ def _without_secrets(effect: Effect, hidden: set[int]) -> Effect:
 
 def _of_question(question: Question) -> set[str]:
     covering = [vote.by for vote in question.votes if vote.on_behalf_of]
-    return {*_of_routing(question.routing), *question.chase.covers.values(), *covering}
+    return {*_of_routing(question.routing), *question.wait.covers.values(), *covering}
 
 
 def _of_routing(routing: Routing | None) -> set[str]:
@@ -94,4 +94,4 @@ def _of_routing(routing: Routing | None) -> set[str]:
 
 
 def _trouble_covers(case: Case) -> set[str]:
-    return set(case.chase.covers.values()) if case.chase else set()
+    return set(case.wait.covers.values()) if case.wait else set()

@@ -209,8 +209,8 @@ class _Drawing:
 
         Those to whom it has escalated hear of that by a reminder first, in working hours.
         """
-        chase = self.asked.chase if self.asked else self.case.chase
-        is_told = bool(chase and chase.escalation_told)
+        wait = self.asked.wait if self.asked else self.case.wait
+        is_told = bool(wait and wait.escalation_told)
         return reach.needed(
             self.case, self.asked, self.policy, self.roster, with_escalation=is_told
         )

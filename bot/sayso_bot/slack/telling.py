@@ -27,8 +27,8 @@ def occasion(case: Case, question: Question | None) -> str:
     """Name what people are told about. A new version, or a new failure, is told afresh."""
     if question:
         return f"version {question.version}"
-    assert case.chase
-    return f"trouble {case.chase.since.isoformat()}"
+    assert case.wait
+    return f"trouble {case.wait.since.isoformat()}"
 
 
 class Teller:
@@ -58,8 +58,8 @@ class Teller:
 
     def _untold(self, people: list[str]) -> list[str]:
         current = [copy for copy in self._copies.proper() if copy.occasion == self._occasion]
-        chase = self._question.chase if self._question else self._case.chase
-        by_reminder = set(chase.told_of_escalation if chase else ())
+        wait = self._question.wait if self._question else self._case.wait
+        by_reminder = set(wait.told_of_escalation if wait else ())
         return [
             person
             for person in people

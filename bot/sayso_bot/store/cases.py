@@ -164,7 +164,7 @@ async def _claim_thread(conn: Connection, case: Case) -> None:
 
 def _row(case: Case, policy: Policy) -> dict[str, Any]:
     """Return the case's body, and the columns that let lists and reminders skip reading it."""
-    waits = [(q, chase) for q, chase in reminders.chases(case) if q or case.in_trouble]
+    waits = [(q, wait) for q, wait in reminders.waits_of(case) if q or case.in_trouble]
     audience = {name for q, _ in waits for name in eligibility.waiting_for(case, q, policy)}
     noted = case.unsaved.events
     changed = [question for question in case.questions if _has_changed(case, question)]
@@ -182,7 +182,7 @@ def _row(case: Case, policy: Policy) -> dict[str, Any]:
         "open_runs": case.open_runs,
         "events": case.events,
         "due_at": reminders.due_at(case, policy),
-        "waiting_since": min((chase.since for _, chase in waits), default=None),
+        "waiting_since": min((wait.since for _, wait in waits), default=None),
         "held": len(case.held_questions),
         "audience": sorted(audience),
         "viewers": visibility.viewers_of(case),
@@ -208,7 +208,7 @@ def _question_row(case: Case, question: Question) -> dict[str, Any]:
         "number": question.number,
         "status": question.status,
         "action": question.decision and question.decision.action,
-        "asked_at": question.chase.since,
+        "asked_at": question.wait.since,
         "decided_at": question.decision and question.decision.at,
         "body": body,
         "whole": whole,

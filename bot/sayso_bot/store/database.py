@@ -96,8 +96,7 @@ class Pool(AsyncConnectionPool[Connection]):
             timeout=patience,
             max_idle=60,
             reconnect_timeout=2,  # give up early, so that the next request tries at once
-            # Not in `kwargs`, from which Procrastinate makes its listener's connection.
-            configure=lambda conn: conn.set_autocommit(True),
+            configure=self._set_up,
             check=self._check_connection,
             open=False,
         )
@@ -119,6 +118,10 @@ class Pool(AsyncConnectionPool[Connection]):
     async def close(self, timeout: float = 5.0) -> None:
         await super().close(timeout)
         self._deadlines.close()
+
+    async def _set_up(self, conn: Connection) -> None:
+        # Not in `kwargs`, from which Procrastinate makes its listener's connection.
+        await conn.set_autocommit(True)
 
     async def _check_connection(self, conn: Connection) -> None:
         if has_hung_up(conn):

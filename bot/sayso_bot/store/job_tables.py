@@ -7,25 +7,42 @@ a schema. The SQL here leads it to ours, and serves the sandbox and the tests.
 import contextlib
 import json
 from collections.abc import AsyncIterator, Collection, Mapping
-from typing import Any
+from typing import Any, LiteralString
 
-from sayso_bot.store.database import Connection, Pool, rows, transaction, value
+from sayso_bot.store.database import Address, Connection, Pool, rows, transaction, value
 
 # The table of jobs swings between empty and a burst, so its statistics always mislead. These
 # settings keep a fetch on its indexes. Any job may run twice, so a fetch or an end that Postgres
 # forgets in a crash does no harm, and need not wait for the disk.
-_FOR_WORKERS = """set local search_path = sayso_jobs; set local synchronous_commit = off;
-    set local plan_cache_mode = force_custom_plan; set local enable_seqscan = off;
-    set local enable_bitmapscan = off; set local enable_sort = off; set local jit = off"""
+_FOR_WORKERS: LiteralString = """set search_path = sayso_jobs; set synchronous_commit = off;
+    set plan_cache_mode = force_custom_plan; set enable_seqscan = off;
+    set enable_bitmapscan = off; set enable_sort = off; set jit = off"""
 
 
 class WorkerPool(Pool):
-    """Lends each connection in a transaction that is set up for Procrastinate's workers."""
+    """Lends connections that are set up for Procrastinate's workers.
+
+    A pooler would pass a session's settings on to other clients, so behind one they are made anew
+    in a transaction for each use.
+    """
+
+    def __init__(self, address: Address, size: int, patience: float) -> None:
+        self._behind_pooler = address.behind_pooler
+        super().__init__(address, "jobs", size, patience)
+
+    async def _set_up(self, conn: Connection) -> None:
+        await super()._set_up(conn)
+        if not self._behind_pooler:
+            await conn.execute(_FOR_WORKERS, prepare=False)
 
     @contextlib.asynccontextmanager
     async def connection(self, timeout: float | None = None) -> AsyncIterator[Connection]:
-        async with super().connection(timeout) as conn, transaction(conn, _FOR_WORKERS):
-            yield conn
+        async with super().connection(timeout) as conn:
+            if self._behind_pooler:
+                async with transaction(conn, _FOR_WORKERS.replace("set ", "set local ")):
+                    yield conn
+            else:
+                yield conn
 
 
 async def use(conn: Connection) -> None:

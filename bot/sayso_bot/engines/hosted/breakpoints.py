@@ -30,8 +30,8 @@ async def pause_at(
     after = []
     if coming and graph.interrupt_after_nodes:
         after = _among(await _ran_last(graph, state), graph.interrupt_after_nodes)
-    gated = [*(f"before:{node}" for node in before), *(f"after:{node}" for node in after)]
-    if set(gated) <= set(_edit_mark(state).get("gated", ())):
+    places = [*(f"before:{node}" for node in before), *(f"after:{node}" for node in after)]
+    if set(places) <= set(_edit_mark(state).get("gated", ())):
         return None
     configured = (config.nodes[n] for n in (*coming, *after) if n in config.nodes)
     names = [key for node in configured if not node.edits_payload for key in node.editable]
@@ -45,7 +45,10 @@ async def pause_at(
     }
     checkpoint, node = head.checkpoint["id"], (before or after)[0]
     pause = Pause(
-        key=f"gate:{checkpoint}", checkpoint=checkpoint, fingerprint=fingerprint(gated), gated=gated
+        key=f"gate:{checkpoint}",
+        checkpoint=checkpoint,
+        fingerprint=fingerprint(places),
+        breakpoints=places,
     )
     return Paused(pause, node, Breakpoint(before, after, values, editable))
 
@@ -87,7 +90,7 @@ async def edit(
     first: Any = Command(update=update, goto=_names(state)) if fixed else update
     updates = [StateUpdate(first, writers[0] if writers else None)]
     updates += [StateUpdate({}, writer) for writer in writers[1:]]
-    mark = json.dumps({"of": pause.checkpoint, "gated": pause.gated, "next": _names(state)})
+    mark = json.dumps({"of": pause.checkpoint, "gated": pause.breakpoints, "next": _names(state)})
     thread = {"thread_id": state.config["configurable"]["thread_id"]}
     await graph.abulk_update_state(
         {"configurable": thread, "metadata": {_EDIT_MARK: mark}}, [updates]
@@ -121,5 +124,5 @@ def _names(state: StateSnapshot, hidden: bool = False) -> list[str]:
     return list(dict.fromkeys(t.name for t in state.tasks if hidden or t.name != "__start__"))
 
 
-def _among(nodes: list[str], gated: str | Sequence[str]) -> list[str]:
-    return [node for node in nodes if gated == "*" or node in gated]
+def _among(nodes: list[str], listed: str | Sequence[str]) -> list[str]:
+    return [node for node in nodes if listed == "*" or node in listed]

@@ -16,7 +16,7 @@ from sayso_bot.engines.hosted.position import look
 from sayso_bot.engines.hosted.run import ThreadRun
 from sayso_bot.engines.hosted.saver import GuardedSaver
 from sayso_bot.engines.hosted.serde import BlockedType
-from sayso_bot.engines.hosted.setting import in_its_setting
+from sayso_bot.engines.hosted.surroundings import with_surroundings
 from sayso_bot.rules import forms
 from sayso_bot.rules.case import Effect
 from sayso_bot.rules.errors import Invalid
@@ -81,7 +81,7 @@ class HostedEngine:
         state = plain(position.state.values) if position and position.head else None
         if isinstance(stand, Waits) and position:
             around = saver, this.sources, position.state, state
-            stand = Waits([await in_its_setting(paused, *around) for paused in stand.pauses])
+            stand = Waits([await with_surroundings(paused, *around) for paused in stand.pauses])
         stored = {}
         if run.thread.may_have_effects or saver.host.has_effects or saver.host.follow_ups:
             stored = await internals.stored_under(saver, namespace(run.thread.id))
@@ -117,7 +117,7 @@ async def look_at(loaded: LoadedGraph, tables: GraphTables, thread_id: str) -> L
     around = saver, loaded.sources, position.state, state
     return Look(
         exists=position.head is not None,
-        pauses=[await in_its_setting(paused, *around) for paused in position.pauses],
+        pauses=[await with_surroundings(paused, *around) for paused in position.pauses],
         next=list(dict.fromkeys(coming)),
         state=state,
         obstacle=position.obstacle,

@@ -26,7 +26,7 @@ from sayso_bot.engines.hosted.loading import LoadedGraph
 from sayso_bot.engines.hosted.loop import threads_joined
 from sayso_bot.engines.hosted.position import Position, look
 from sayso_bot.engines.hosted.saver import GuardedSaver
-from sayso_bot.engines.hosted.setting import with_readings
+from sayso_bot.engines.hosted.surroundings import with_readings
 from sayso_bot.rules.outcomes import Ended, Failed, Fate, NotSent, Stopped, Taken, Void
 from sayso_bot.store.leases import LeaseLost
 
@@ -115,7 +115,7 @@ class ThreadRun:
             paused, value = self._resume_value(position, answer)
         except AnswerUnfit as unfit:
             return self._void([answer], position, str(unfit))
-        if paused.pause.gated:
+        if paused.pause.breakpoints:
             return await self._pass_breakpoint(position, answer, value)
         self._sent, resume = [answer], {answer.pause.key: value}
         callers = {answer.pause.tasks[-1]}
@@ -254,7 +254,7 @@ class ThreadRun:
         """Read from the checkpoint tables alone which of these answers the thread has taken."""
         for answer in answers:
             pause = answer.pause
-            if pause.gated:
+            if pause.breakpoints:
                 taken = await breakpoints.was_passed(self._saver, pause, edited=answer.edits_state)
             else:
                 taken = await internals.was_answered(self._saver, self._saver.thread_id, pause)

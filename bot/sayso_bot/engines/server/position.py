@@ -89,13 +89,13 @@ def _breakpoint(snapshot: Snapshot, unfinished: Sequence[_Unfinished]) -> Paused
     """Describe a thread that stands between two steps as a question: may the next nodes run?"""
     nodes = list(dict.fromkeys(each.node for each in unfinished))
     state = unfinished[0].states[-1]
-    key, gated = f"gate:{_checkpoint(state)}", [f"before:{node}" for node in nodes]
+    key, places = f"gate:{_checkpoint(state)}", [f"before:{node}" for node in nodes]
     pause = Pause(
         key=key,
         checkpoint=_checkpoint(snapshot.state),
-        fingerprint=fingerprint(gated),
+        fingerprint=fingerprint(places),
         answers=runs.next_attempt(snapshot.runs, key),
-        gated=gated,
+        breakpoints=places,
     )
     values = state["values"] if isinstance(state["values"], dict) else {"state": state["values"]}
     # Nothing is editable: an update and a run are two calls, and a crash could come between them.
@@ -141,7 +141,7 @@ def _interrupt(snapshot: Snapshot, asking: _Unfinished, raised: Json) -> Paused:
 
 def _obstacle(position: Position, unfinished: Sequence[_Unfinished]) -> str | None:
     """Say why an answer to one of the thread's interrupts might do more than answer it."""
-    keys = [paused.pause.key for paused in position.pauses if not paused.pause.gated]
+    keys = [paused.pause.key for paused in position.pauses if not paused.pause.breakpoints]
     if not all(map(_INTERRUPT_ID.fullmatch, keys)):
         return (
             "The server gives an interrupt no id that a resume could name, so an answer might "

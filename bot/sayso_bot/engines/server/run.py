@@ -85,7 +85,7 @@ class ServerRun:
         except AnswerUnfit as unfit:
             self.fates[key] = Void(str(unfit))
             return _stand(now)
-        command = None if paused.pause.gated else {"resume": {key: plain(value)}}
+        command = None if paused.pause.breakpoints else {"resume": {key: plain(value)}}
         await self._send(now, key, answer.pause.answers, command)
         return await self._after_sending(await self._at_rest(), answer)
 

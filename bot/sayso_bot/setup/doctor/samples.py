@@ -70,7 +70,7 @@ def _waiting(payload: Values, policy: Policy, now: datetime) -> Case:
         node="sample",
         pause=Pause(key="sample", checkpoint=""),
         prompt=prompt,
-        chase=lifecycle.new_chase(policy, now),
+        wait=lifecycle.new_wait(policy, now),
     )
     case_id = f"SAMPLE-{secrets.token_hex(4)}"  # so that its buttons can reach no real case
     return Case(
@@ -79,7 +79,7 @@ def _waiting(payload: Values, policy: Policy, now: datetime) -> Case:
         section="sample",
         thread_id=case_id,
         created_at=now,
-        request="",
+        request_digest="",
         status="waiting",
         questions=[question],
     )

@@ -93,6 +93,6 @@ def _footer(case: Case, question: Question | None, requester: str | None) -> Blo
     The block's id says which version of which case this is, for the test client.
     """
     who = f" · requested by {short(requester, 80)}" if requester else ""
-    since = question.chase.since if question else case.created_at
+    since = question.wait.since if question else case.created_at
     footer = context(plain_text(f"{case.id}{who} ·"), when(since))
     return {**footer, "block_id": f"card {question.version if question else 0} {case.id}"}

@@ -51,7 +51,7 @@ def queue(page: Page, whose: str, workspace: Workspace | None, now: datetime) ->
 
 
 def nudge(item: Item, names: Sequence[str], now: datetime) -> Message:
-    case, waited = item.case, spoken(now - item.chase.since)
+    case, waited = item.case, spoken(now - item.wait.since)
     if item.question:
         text, advice = f"has waited {waited} for a decision", _SAY_NO
     elif case.status == "failed":
@@ -66,7 +66,7 @@ def nudge(item: Item, names: Sequence[str], now: datetime) -> Message:
             f"has been running for {waited}",
             "If it is stuck, press *Cancel* on the card.",
         )
-    text += ", and is escalated" if item.chase.escalated else ""
+    text += ", and is escalated" if item.wait.escalated else ""
     to = f" for {mentions(names, 60)}" if names else ""
     words = f"*Reminder*{to}: case `{case.id}` {text}. {advice}"
     snooze = [_SNOOZE] if any(map(is_person, names)) else []
@@ -89,7 +89,7 @@ def digest(
     total = len(items) + more
     text = f"{counted(total, 'request')} {'waits' if total == 1 else 'wait'} for a decision"
     to = f" for {mentions(names)}" if names else ""
-    escalated = sum(item.chase.escalated for item in items)
+    escalated = sum(item.wait.escalated for item in items)
     kind = "Escalated" if escalated == total else "Reminder"
     text += f", {escalated:,} of them escalated" if 0 < escalated < total else ""
     # A thread or a DM with the app takes no commands, and this message has no Reject.
@@ -119,9 +119,9 @@ def _row(item: Item, others: int, workspace: Workspace | None, now: datetime) ->
     case, card, question = item.case, item.card, item.question
     trouble = f"{heading.of_case(case).words}: {subject.waiting_headline(case, None)}"
     what = subject.headline(question) if question else trouble
-    notes = [spoken(now - item.chase.since)]
+    notes = [spoken(now - item.wait.since)]
     notes += [f"and {counted(others, 'more question')}"] if others else []
-    notes += ["escalated"] if item.chase.escalated else []
+    notes += ["escalated"] if item.wait.escalated else []
     if not card or not (card.ts or card.sent_to == DM) or card.trouble:
         notes.append(f"undelivered ({card.trouble})" if card and card.trouble else "undelivered")
     url = card_url(card, workspace)

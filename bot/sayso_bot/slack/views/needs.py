@@ -5,7 +5,7 @@ from sayso_bot.rules.case import Case
 from sayso_bot.rules.durations import counted
 from sayso_bot.rules.ids import ANYONE, is_group
 from sayso_bot.rules.policy import Policy
-from sayso_bot.rules.question import Chase, Question
+from sayso_bot.rules.question import Question, Wait
 from sayso_bot.rules.seats import Seats
 from sayso_bot.rules.tally import Tally
 from sayso_bot.slack.views.blocks import Block, escape, mentions, section, when
@@ -39,16 +39,16 @@ def of_question(case: Case, question: Question, policy: Policy) -> Block:
         lines.append("One of them replies, and the others approve that reply.")
     if void := [vote.by for vote in question.votes if vote not in tally.votes]:
         lines.append(f"After a change, the vote of {mentions(void, 3)} no longer counts.")
-    lines += _covers(question.chase)
-    if question.chase.all_away:
+    lines += _covers(question.wait)
+    if question.wait.all_away:
         lines.append("*Those who could decide this are away*, and nobody covers for them.")
-    elif question.chase.unfillable:
+    elif question.wait.unfillable:
         own = (
             " The requester does not count." if case.requester and not policy.self_approval else ""
         )
         fix = "Someone must be added to the approvers."
         lines.append(f"*Too few of them can decide this.*{own} {fix}")
-    if question.chase.escalated:
+    if question.wait.escalated:
         lines.append(
             f"*Escalated* to {mentions(policy.escalate_to)}, who can stand in for an approver"
         )
@@ -56,15 +56,15 @@ def of_question(case: Case, question: Question, policy: Policy) -> Block:
 
 
 def of_trouble(case: Case, policy: Policy) -> Block:
-    assert case.chase
+    assert case.wait
     who = _some_of(eligibility.waiting_for(case, None, policy), 1)
     if case.status == "failed":
         return section(f"*Needs* {who}")
-    return section(f"*Needs* {who} to look: it has been running since {when(case.chase.since)}")
+    return section(f"*Needs* {who} to look: it has been running since {when(case.wait.since)}")
 
 
-def _covers(chase: Chase) -> list[str]:
-    pairs = [f"<@{cover}> covers for <@{absent}>" for absent, cover in chase.covers.items()]
+def _covers(wait: Wait) -> list[str]:
+    pairs = [f"<@{cover}> covers for <@{absent}>" for absent, cover in wait.covers.items()]
     more = f", and {len(pairs) - _MOST_COVERS} more cover" if len(pairs) > _MOST_COVERS else ""
     return [f"*Away:* {', '.join(pairs[:_MOST_COVERS])}{more}"] if pairs else []
 

@@ -23,7 +23,7 @@ def needed(
         news = "has a proposed reply, which needs your approval."
     elif is_changed and question.version != question.number:
         news = "was changed, and needs your decision on what it says now."
-    elif set(names) <= set(question.chase.covers.values()):
+    elif set(names) <= set(question.wait.covers.values()):
         news = "needs your decision, as cover for someone who is away."
     else:
         news = "needs your decision now."

@@ -54,14 +54,14 @@ def inspection(found: Inspection, policy: Policy, url: str | None = None) -> Mes
     `url` leads to the card that most needs attention.
     """
     case = found.case
-    waits = reminders.chases(case)
+    waits = reminders.waits_of(case)
     needed = [needs.of_question(case, question, policy) for question in case.open_questions[:1]]
     needed += [needs.of_trouble(case, policy)] if case.in_trouble else []
     epoch = f" · epoch {case.epoch}" if case.epoch > 1 else ""
     status = [f"*Case* `{case.id}` is *{case.status}*{epoch}"]
     status += [f"*Requested by* <@{case.requester}>"] if case.requester else []
     if needed:
-        status.append(f"*Next reminder* {when(min(chase.next_reminder for _, chase in waits))}")
+        status.append(f"*Next reminder* {when(min(wait.next_reminder for _, wait in waits))}")
     shown = case.open_questions[:3] or case.questions[-3:]
     record = fitting([part for q in shown for part in _record(q)], 3000, "…and more.")
     record += [*results.of_case(case, in_full=True), *results.earlier(case)]

@@ -17,7 +17,7 @@ from sayso_bot.rules.readings import Reading
 
 
 def with_readings(paused: Paused, sources: Sources, within: Sequence[str] = ()) -> Paused:
-    if paused.pause.gated:
+    if paused.pause.breakpoints:
         return paused
     found = sources.readings_in(paused.node)
     if within and any(reading.tool for reading in found):
@@ -25,7 +25,7 @@ def with_readings(paused: Paused, sources: Sources, within: Sequence[str] = ()) 
     return dataclasses.replace(paused, readings=holds.that_asked(found, paused.value))
 
 
-async def in_its_setting(
+async def with_surroundings(
     paused: Paused, saver: GuardedSaver, sources: Sources, root: StateSnapshot, root_state: Any
 ) -> Paused:
     """Walk from the root graph down to the subgraph that asks. `root_state` is plain data."""
