@@ -13,7 +13,7 @@ SENT := build/sent-to-slack
 help:
 	@echo 'make demo         run the demo; ARGS="--port 8001 --no-browser" passes options'
 	@echo 'make test         run the tests; ARGS go to pytest'
-	@echo 'make test-faults  run the long fault tests; they need Node 20 or later'
+	@echo 'make test-faults  run the fault tests and other slow ones; they need Node 20 or later'
 	@echo 'make lint         check style, types and import rules'
 	@echo 'make check        lint, then test'
 	@echo 'make bench        run the benchmark; ARGS passes options'

@@ -9,7 +9,7 @@ from sayso_bot import testing
 from sayso_bot.testing.client import Client
 from tests.blockkit import recording
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.faults.matrix", "tests.faults.driving")
 
 sayso_cluster, sayso_database, start_bot = (
     testing.sayso_cluster,

@@ -5,6 +5,7 @@ import pytest
 from bench.sides import side
 
 
+@pytest.mark.faults
 @pytest.mark.parametrize("name", ["direct", "sayso"])
 async def test_a_simple_case_takes_one_post_and_at_most_two_updates(name, sayso_cluster):
     async with side(name, sayso_cluster) as bot:

@@ -14,6 +14,7 @@ BROWSER = next(
 )
 
 
+@pytest.mark.faults
 @pytest.mark.skipif(BROWSER is None, reason="there is no Chromium on PATH")
 def test_approve_cut_reject_remind_inspect_and_revise(tmp_path):
     demo = Replica(["demo", "--no-browser"], tmp_path, os.environ)

@@ -126,6 +126,7 @@ def test_bad_amounts_are_refused_at_the_start_and_in_the_modal(serve):
     assert bot.case("R-1")["questions"][0]["status"] == "open"
 
 
+@pytest.mark.faults
 def test_twenty_clicks_at_once_give_one_resume(serve, bank):
     bot = serve()
     refund(bot)

@@ -43,6 +43,7 @@ def project(tmp_path):
     return tmp_path
 
 
+@pytest.mark.faults
 def test_a_card_posted_before_a_kill_works_after_it(project, sayso_database):
     with Fleet(project / "sayso.toml", sayso_database, http=True) as bot:
         first = bot.launch()
@@ -69,6 +70,7 @@ def test_a_card_posted_before_a_kill_works_after_it(project, sayso_database):
         assert bot.slack.bot_token not in second.log
 
 
+@pytest.mark.faults
 def test_with_no_database_url_a_private_postgres_keeps_the_cases(project, data_dir):
     with Fleet(project / "sayso.toml", None) as bot:
         first = bot.launch(env={"SAYSO_DATA_DIR": str(data_dir)})

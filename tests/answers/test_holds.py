@@ -26,6 +26,7 @@ def needs_setup(case):
     return case["questions"][-1]["needs_setup"]
 
 
+@pytest.mark.faults
 def test_a_held_question_says_so_everywhere_and_its_card_works_after_the_fix(
     sayso_database, caplog
 ):
@@ -121,6 +122,7 @@ def test_a_node_that_would_fail_on_its_format_is_held_until_the_fix(start_bot):
     assert (case["status"], case.done) == ("done", ["acted"])
 
 
+@pytest.mark.faults
 def test_a_graph_that_runs_elsewhere_is_held_until_it_has_answers(start_bot):
     section = {"runs_in": "app", "channel": "C0APPROVALS", "approvers": [ANA]}
     bot = start_bot({"graphs": {"g": section}})

@@ -106,6 +106,7 @@ def test_init_writes_what_it_found_and_lists_the_rest(sayso, tmp_path):
     assert (ran.code, "Fill in" in ran.out, "no_such_module" in ran.out) == (0, True, True)
 
 
+@pytest.mark.faults
 def test_doctor_prints_entries_that_can_be_appended(sayso, tmp_path, sayso_database):
     graph, path = reference(NODES["korean"].graph), tmp_path / "sayso.toml"
     path.write_text(f'[graphs.g]\ngraph = "{graph}"\nchannel = "C0A"\napprovers = ["U0A"]\n')

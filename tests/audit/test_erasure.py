@@ -129,6 +129,7 @@ def test_nothing_of_a_subject_is_left_in_any_table_or_in_slack(
     assert failed.post("restart", {"input": {"name": "x"}}).json()["error"] == "erased"
 
 
+@pytest.mark.faults
 def test_what_is_unfinished_or_anothers_is_left_and_named(serve, sayso, sayso_database):
     bot = serve(PAYS)
     Case(bot, "g", {"name": MARK}, thread_id="chat", subject="S").press("Approve")
@@ -187,6 +188,7 @@ def test_a_message_that_slack_will_not_edit_is_deleted_or_reported(serve, sayso,
     assert "sayso_uncleared_messages 0.0" in bot.api("GET", "/metrics").text
 
 
+@pytest.mark.faults
 def test_retention_takes_the_state_and_later_the_values(serve, sayso, sayso_database):
     bot = serve(PAYS, redact=["token"], keep={"state": "30d", "values": "400d"})
     ended = Case(bot, "g", {"name": MARK, "token": "zqxtoken"})

@@ -46,6 +46,7 @@ def test_tampering_is_found_and_its_place_named(sayso, record, tampering, place)
     assert place in sayso("audit", "verify").out
 
 
+@pytest.mark.faults
 def test_a_kept_head_holds_as_the_record_grows_and_shows_a_cut_end(sayso, record):
     with pytest.raises(psycopg.errors.RaiseException, match="append-only"):
         sql(record, f"delete from {EVENTS}")

@@ -27,6 +27,7 @@ def bot(serve, tmp_path):
     return bot
 
 
+@pytest.mark.faults
 def test_a_case_from_start_to_end_while_slack_is_down(bot, sayso):
     bot.slack.revoked = True
     assert sayso("cases").out == "No cases.\n"
@@ -49,6 +50,7 @@ def test_a_case_from_start_to_end_while_slack_is_down(bot, sayso):
     assert sayso("show", "R-1", "--json").json["events"] == events(bot, "R-1")
 
 
+@pytest.mark.faults
 def test_each_refusal_has_its_exit_code_and_decides_nothing(bot, sayso):
     refund(bot, requester=DANA)
     approve, ana = ("decide", "R-1", "approve", "--version", 1), ("--as", ANA)
@@ -103,6 +105,7 @@ def test_the_cards_own_command_works_with_one_approvers_key(bot, sayso):
     assert "--limit" in page.err
 
 
+@pytest.mark.faults
 def test_a_terminal_is_shown_the_question_as_text_and_asked(bot, tmp_path):
     reason = "[red]x[/red] :smile: \x1b]0;title\x07 \u202e"
     bot.start("g", {"order": "1", "amount": 500_000, "reason": reason}, id="R-1")

@@ -41,6 +41,7 @@ def bot(start_bot, sayso, tmp_path):
     return start_bot(groups={"S0SUPPORT": [BEN]})
 
 
+@pytest.mark.faults
 def test_slack_setup(bot, sayso, tmp_path, sayso_database):
     [env] = blocks("slack-setup.md", "dotenv")
     env = env.replace("xoxb-…", bot.slack.bot_token).replace("xapp-…", bot.slack.app_token)

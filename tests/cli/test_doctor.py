@@ -118,6 +118,7 @@ def test_who_would_not_hear_and_who_would_hear_too_much(start_bot, sayso, tmp_pa
     )
 
 
+@pytest.mark.faults
 def test_stuck_cases_and_threads_that_no_case_owns(start_bot, sayso, tmp_path, sayso_database):
     def nested(name):
         return one_node("outer", one_node(name).compile())

@@ -23,6 +23,7 @@ from tests.test_serve import AGENT, THEIR_GRAPH_PY
 PACKAGE = Path(sayso_bot.__file__).parent
 
 
+@pytest.mark.faults
 def test_what_init_writes_runs_at_once_in_the_sandbox(sayso, tmp_path, sayso_database):
     (tmp_path / "agent.py").write_text(AGENT)
     (tmp_path / "graph.py").write_text(THEIR_GRAPH_PY)

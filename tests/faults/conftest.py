@@ -7,8 +7,6 @@ from sayso_bot.postgres import throwaway_cluster
 from tests.processes import Fleet
 from tests.support import ANA, BEN, CHANNEL
 
-pytest.register_assert_rewrite("tests.faults.matrix", "tests.faults.driving")
-
 
 @pytest.fixture
 def own_cluster():

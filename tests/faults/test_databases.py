@@ -66,6 +66,7 @@ def test_a_role_named_sayso_keeps_finding_the_users_threads(sayso_cluster):
     ]
 
 
+@long
 def test_a_read_only_database_is_an_outage(serve, sayso_cluster, sayso_database):
     bot, name = serve(), conninfo_to_dict(sayso_database)["dbname"]
 

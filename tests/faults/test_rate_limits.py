@@ -41,6 +41,7 @@ def test_retry_after_binds_every_replica_and_only_what_it_names(fleet, tmp_path)
     assert not [call for call in calls(bot, UPDATE) if call.error]
 
 
+@pytest.mark.faults
 def test_a_redraw_waits_out_retry_after(serve, sayso_database, tmp_path):
     bot = serve(graphs.graph)
     card = asked(bot, tmp_path, "R-1", "block")
@@ -82,6 +83,7 @@ def test_a_burst_of_500_cases_at_slacks_limits(serve, tmp_path, monkeypatch):
     assert len(calls(bot, POST)) < 700, "the line must not hammer Slack"
 
 
+@pytest.mark.faults
 def test_cards_that_wait_behind_a_429_are_counted_and_go_oldest_first(serve, tmp_path):
     bot = serve(graphs.graph)
     bot.slack.fail(POST, retry_after=3600)

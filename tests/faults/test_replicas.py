@@ -48,6 +48,7 @@ def at_work(bot, folder, name, replicas):
     return card, *ordered
 
 
+@long
 def test_three_start_at_once_on_an_empty_database_and_share_the_clicks(
     fleet, sayso_database, tmp_path, steps
 ):
@@ -64,6 +65,7 @@ def test_three_start_at_once_on_an_empty_database_and_share_the_clicks(
     assert not [line for r in replicas for line in log_lines(r) if line["level"] == "error"]
 
 
+@long
 @pytest.mark.parametrize("http", [True, pytest.param(False, marks=long)], ids=["http", "socket"])
 def test_ten_approves_and_a_reject_on_two_replicas_make_one_decision(fleet, tmp_path, steps, http):
     bot = fleet(GRAPH, approvers=["anyone"], http=http)
@@ -242,6 +244,7 @@ def test_nodes_that_block_hold_up_no_ack_card_or_reminder(fleet, tmp_path, steps
     assert reaches(bot, "R-3", "waiting")
 
 
+@long
 def test_a_node_that_exits_or_raises_fails_only_its_own_case(fleet, tmp_path, steps):
     bot = fleet(GRAPH)
     replica = bot.launch()

@@ -253,6 +253,7 @@ def test_a_private_reply_that_hangs_does_not_hold_up_the_ack(bot, tmp_path):
     told(bot, "U0STRANGER", "not an approver")
 
 
+@long
 def test_no_link_preview_or_unsigned_request_decides(serve, tmp_path):
     bot = serve(graphs.graph, options={"http": True})
     card = asked(bot, tmp_path, "R-1")

@@ -74,6 +74,7 @@ def test_each_example_runs(bot, name):
         assert "Check the address." in bot.card(case["follow_ups"][0]["id"]).text
 
 
+@pytest.mark.faults
 def test_the_adoption_script_hands_its_thread_over(bot, project, database):
     key = bot.api("GET", "/healthz").request.headers["X-API-Key"]
     settings = {"DATABASE_URL": database, "SAYSO_URL": bot.url, "SAYSO_API_KEY": key}

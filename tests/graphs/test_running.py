@@ -130,6 +130,7 @@ def test_a_node_may_give_a_stored_item_a_time_to_live(run, database):
     assert sql(database, "select ttl_minutes from public.store where prefix = 'shop'") == [(5,)]
 
 
+@pytest.mark.faults
 def test_answers_that_are_ready_go_to_the_graph_together(bot, run, database):
     entered = []
 

@@ -4,6 +4,8 @@ import threading
 import zipfile
 from html.parser import HTMLParser
 
+import pytest
+
 from sayso.workflows.lesson import _pages
 from sayso.workflows.lesson import media as media_graph
 from tests.lesson.support import LESSON, NOTES, lesson, package
@@ -21,6 +23,7 @@ def files(folder):
     return sorted(path.name for path in folder.rglob("*") if path.is_file())
 
 
+@pytest.mark.faults
 def test_delivery_is_pending_until_the_package_exists(bot, media, monkeypatch):
     may_finish = threading.Event()
 
@@ -62,6 +65,7 @@ def test_only_the_approved_draft_says_where_the_lesson_is(bot, media):
     assert "deliver" not in sent_back.text and "follow-up" not in sent_back.text
 
 
+@pytest.mark.faults
 def test_a_failed_delivery_goes_to_the_parents_channel_and_approvers(serve, media):
     bot = serve(LESSON, remind_every="1h")
     media.write_text("a file, where the folder should be")

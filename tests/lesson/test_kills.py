@@ -50,6 +50,7 @@ def approve(bot, case_id):
     assert bot.api("POST", f"/api/cases/{case_id}/decision", body, user=ANA).status_code == 200
 
 
+@pytest.mark.faults
 def test_a_waiting_lesson_keeps_its_version_and_a_running_one_its_finished_calls(
     fleet, model, sayso_database
 ):

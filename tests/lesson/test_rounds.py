@@ -3,6 +3,8 @@
 import sys
 import zipfile
 
+import pytest
+
 from tests.lesson.support import INVENTED, NOTES, SOUND, asked, lesson, package, stored
 from tests.support import ANA, answer, decide
 
@@ -12,6 +14,7 @@ RAMBLING = (
 )
 
 
+@pytest.mark.faults
 def test_without_a_model_review_has_a_long_sentence_split(bot, sayso_database):
     case = lesson(bot, notes=f"{NOTES} {RAMBLING}")
     card = bot.card("L-1")
@@ -77,6 +80,7 @@ def test_faults_that_remain_are_on_the_card_and_feedback_starts_a_whole_round(bo
     assert (second["draft"], "problems" in second) == (2, False)
 
 
+@pytest.mark.faults
 def test_the_most_revisions_never_meet_the_recursion_limit(bot):
     unmendable = " ".join(f"word{n}" for n in range(31))
     assert asked(lesson(bot, notes=unmendable, max_revisions=100))["draft"] == 101

@@ -29,6 +29,7 @@ def back(bot, person):
     return reply.text
 
 
+@pytest.mark.faults
 def test_the_cover_is_asked_and_votes_on_their_behalf_and_the_two_fill_one_seat(serve):
     bot = serve(quorum=2, **ANYONE_COVERS)
     refund(bot)
@@ -82,6 +83,7 @@ def test_an_approver_who_covers_fills_one_seat_and_it_is_the_one_that_needs_them
     assert bot.case("R-1")["status"] == "done"
 
 
+@pytest.mark.faults
 def test_only_config_lets_someone_cover_and_only_config_voids_their_vote(serve):
     bot = serve(quorum=2, may_cover=[EVE])
     refund(bot)

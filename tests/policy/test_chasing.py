@@ -84,6 +84,7 @@ def test_a_deleted_card_is_posted_again_at_the_next_reminder(serve, with_replies
     assert (bot.case("R-1")["status"], card.buttons) == ("done", [])
 
 
+@pytest.mark.faults
 def test_deleted_cards_come_back_when_their_reminder_is_a_digest(serve):
     bot = serve(one_node(breaks))
     for case_id in "F-1", "F-2":

@@ -37,6 +37,7 @@ def test_names_work_in_config_and_requests_and_ids_are_stored(serve):
     assert bot.case("R-1")["status"] == "done"
 
 
+@pytest.mark.faults
 def test_a_name_that_is_unknown_or_ambiguous_stops_the_start_and_ids_need_no_new_scope(serve):
     bot = serve(options={"groups": GROUPS})
     bot.slack.people[BEN] = Person(BEN, "Ben", email="ben@example.com")

@@ -4,6 +4,8 @@ import asyncio
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from tests.policy.support import (
     FINN,
     GROUPS,
@@ -122,6 +124,7 @@ def test_nobody_is_nudged_over_the_weekend_on_which_the_clocks_change(serve):
     assert len(nudges(bot, "R-1")) == 1
 
 
+@pytest.mark.faults
 def test_fifty_stale_questions_on_two_bots_after_a_day_down_are_one_digest_each(serve):
     bot = serve()
     case_ids = start_many(bot, 50)
@@ -209,6 +212,7 @@ def test_under_anyone_the_channel_is_reminded_and_nobody_is_named(serve):
     assert named_in(bot.slack.messages(CHANNEL)[-1]) == ["R-1", "R-2"]
 
 
+@pytest.mark.faults
 def test_a_group_that_cannot_be_looked_up_is_mentioned_as_a_group(serve):
     bot = serve(approvers=[SUPPORT, CHO], options={"groups": GROUPS})
     refund(bot)
@@ -217,6 +221,7 @@ def test_a_group_that_cannot_be_looked_up_is_mentioned_as_a_group(serve):
     assert [nudge.mentions for nudge in nudges(bot, "R-1")] == [{SUPPORT, CHO}]
 
 
+@pytest.mark.faults
 def test_reminders_keep_their_times_over_a_restart_and_follow_a_shorter_interval(serve):
     bot = serve()
     refund(bot)

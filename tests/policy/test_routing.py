@@ -4,6 +4,7 @@ import re
 import tomllib
 from pathlib import Path
 
+import pytest
 from langgraph.types import interrupt
 
 import sayso
@@ -191,6 +192,7 @@ def test_an_edit_does_not_open_a_private_question_to_anyone(serve):
     assert decide(bot, "E-1", "reject", 2).status_code == 404
 
 
+@pytest.mark.faults
 def test_the_caller_names_approvers_within_may_name_and_rules_still_add_theirs(serve):
     groups = {**GROUPS, "S0MANAGERS": [EVE, HEAD]}
     keys = {"rules": [OVER_A_MILLION], "may_name": ["S0MANAGERS"]}

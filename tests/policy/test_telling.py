@@ -96,6 +96,7 @@ def test_a_group_of_two_thousand_gets_few_cards_and_few_mentions(serve):
     assert set(events(bot, "R-1")[-1]["details"]["to"]) == set(heard)
 
 
+@pytest.mark.faults
 def test_a_new_approver_is_told_and_a_new_channel_takes_the_card(serve):
     bot = serve()
     refund(bot)
@@ -151,6 +152,7 @@ def test_the_record_says_which_reminders_were_sent(serve):
     assert events(bot, "R-1")[-1]["details"]["snoozed"] == [ANA]
 
 
+@pytest.mark.faults
 def test_a_stand_ins_vote_stops_counting_when_config_removes_them(serve):
     keys = {"quorum": 2, "escalate_after": "1h"}
     bot = serve(**keys, escalate_to=[HEAD, FINANCE], options={"groups": GROUPS})

@@ -91,6 +91,7 @@ def test_a_run_of_clicks_stays_within_slacks_twenty_lookups_a_minute(serve):
     assert "not an approver" in ROUTES["button"](bot, "R-1", ANA)
 
 
+@pytest.mark.faults
 @pytest.mark.parametrize("fault", [{"error": "internal_error"}, {"retry_after": 0.2}])
 def test_a_click_is_refused_while_the_group_cannot_be_checked(serve, fault):
     bot = serve(approvers=[SUPPORT, CHO], quorum=2, options={"groups": GROUPS})
@@ -139,6 +140,7 @@ def test_a_rules_approvers_have_no_say_where_it_does_not_match(serve):
         assert "not an approver" in answer(bot, card, label, user=FINN).text
 
 
+@pytest.mark.faults
 def test_a_changed_policy_binds_the_cases_that_wait(serve):
     bot = serve(approvers=[ANA, BEN, CHO], quorum=2)
     for case_id in "R-1", "R-2":
@@ -159,6 +161,7 @@ def test_a_changed_policy_binds_the_cases_that_wait(serve):
     assert bot.case("R-2")["status"] == "done"
 
 
+@pytest.mark.faults
 def test_a_removed_section_keeps_its_last_policy(serve):
     hours = {"days": "sat-tue", "from": "22:00", "to": "24:00", "timezone": "Asia/Seoul"}
     keys = {"working_hours": hours, "escalate_after": "90m", "escalate_to": DANA}

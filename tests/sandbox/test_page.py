@@ -189,6 +189,7 @@ async def test_a_foreign_host_name_cannot_read_either(url):
     assert response.status_code == 403
 
 
+@pytest.mark.faults
 @pytest.mark.parametrize("seen", ["socket"], indirect=True)
 async def test_back_a_phones_width_and_a_restart(space, seen, page):
     await page.set_viewport_size({"width": 375, "height": 667})

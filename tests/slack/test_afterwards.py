@@ -1,5 +1,6 @@
 """What people see after a click."""
 
+import pytest
 from langgraph.types import interrupt
 
 from sayso_bot.testing import Client
@@ -58,6 +59,7 @@ def first_line(card):
     return card.text.splitlines()[0]
 
 
+@pytest.mark.faults
 def test_the_card_of_a_first_node_that_raised_follows_its_case_to_the_end(serve):
     bot = serve(chain(fetch=fails(1), confirm=fails(0, after="Go on?")))
     bot.home(ANA)

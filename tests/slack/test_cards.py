@@ -5,6 +5,7 @@ import logging
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
+import pytest
 from langchain_core.messages import AIMessage, HumanMessage
 from langgraph.types import interrupt
 
@@ -134,6 +135,7 @@ def test_a_redraw_that_slack_refuses_never_undoes_the_decision(serve):
     assert f"Approved by <@{ANA}>" in card.text
 
 
+@pytest.mark.faults
 def test_secrets_stay_out_of_slack_the_api_and_the_log_and_the_graph_keeps_them(serve, caplog):
     caplog.set_level(logging.INFO)
     token, number, received = 'tök"SECRET', 4111_2222_3333_4444, []

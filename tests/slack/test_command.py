@@ -41,6 +41,7 @@ def ids(*numbers):
     return [f"R-{number}" for number in numbers]
 
 
+@pytest.mark.faults
 def test_my_queue_is_what_still_needs_me_oldest_first_in_pages(bot):
     assert pages(bot, "", ANA) == [ids(1, *range(4, 13)), ids(1042)]
     assert pages(bot, " ", BEN) == [ids(1, 2, *range(4, 12)), ids(12, 1042)]
@@ -102,6 +103,7 @@ def test_help_and_nonsense(bot):
     assert "at most 200" in bot.command("x" * 4000, user=ANA).text
 
 
+@pytest.mark.faults
 def test_inspect_tells_the_whole_story(serve):
     bot = serve(rules=[OVER_A_MILLION], options={"groups": GROUPS})
     refund(bot, amount=2_000_000, requester=DANA)
@@ -130,6 +132,7 @@ def test_inspect_tells_the_whole_story(serve):
     assert "Next reminder" not in text
 
 
+@pytest.mark.faults
 def test_stats(serve):
     bot = serve(one_node(lambda state: {"ok": interrupt("Go?")}), remind_every="30d")
     assert "Waiting 0 cases" in bot.command("stats", user=ANA).text

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+import pytest
 from langgraph.types import interrupt
 
 from sayso_bot.slack import homes
@@ -15,6 +16,7 @@ def parts(home):
     return waiting, *rest.split("Recent decisions\n")
 
 
+@pytest.mark.faults
 def test_each_person_sees_their_own_and_decides_in_place(serve):
     bot = serve()
     for case_id in "R-1", "R-2", "R-3":
@@ -49,6 +51,7 @@ def test_a_tab_that_has_fallen_behind_says_who_decided_and_catches_up(serve):
     assert home.buttons == ["Set away"]
 
 
+@pytest.mark.faults
 def test_a_long_queue_is_cut_and_says_so(serve):
     bot = serve()
     start_many(bot, 9)
@@ -81,6 +84,7 @@ def test_a_tab_catches_up_after_an_older_drawing_has_overtaken_its_opening(serve
     assert "R-1" in bot.home(ANA).text and races
 
 
+@pytest.mark.faults
 def test_an_open_tab_follows_its_cases_and_no_other_is_published(serve):
     bot = serve(one_node(lambda state: {"both": [interrupt("First?"), interrupt("Second?")]}))
     mine, requester, _ = bot.home(ANA), bot.home(DANA), bot.home(EVE)
@@ -94,6 +98,7 @@ def test_an_open_tab_follows_its_cases_and_no_other_is_published(serve):
     assert (published(bot).count(EVE), BEN in published(bot)) == (1, False)
 
 
+@pytest.mark.faults
 def test_tabs_catch_up_at_slacks_pace_and_the_last_opened_goes_first(serve, monkeypatch):
     bot = serve(approvers=[ANA, BEN, DANA, EVE])
     tabs = [bot.home(person) for person in (ANA, BEN, DANA, EVE)]

@@ -4,6 +4,7 @@ import copy
 import json
 from datetime import timedelta
 
+import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
@@ -134,6 +135,7 @@ def check_nothing_is_hidden(question, shown):
             assert any(spelling in text for spelling in spellings)
 
 
+@pytest.mark.faults
 @settings(max_examples=30, suppress_health_check=list(HealthCheck))
 @given(payloads, texts.map(plain))
 @example({f"field {number}": number for number in range(400)}, "x")

@@ -158,6 +158,7 @@ def test_a_durable_throwaway_cluster_ignores_the_environment_and_goes_on_error(
     assert list(scratch.iterdir()) == []
 
 
+@pytest.mark.faults
 def test_a_throwaway_cluster_clears_the_dead_and_spares_the_living(scratch, owner):
     _, living = owner()
     process, dead = owner()
@@ -170,6 +171,7 @@ def test_a_throwaway_cluster_clears_the_dead_and_spares_the_living(scratch, owne
     assert len(list(scratch.iterdir())) == 1
 
 
+@pytest.mark.faults
 @pytest.mark.parametrize("data", ["short", "too long, and too odd, for a socket " * 3 + "é"])
 def test_a_kept_cluster_keeps_its_data_and_its_url(scratch, monkeypatch, data):
     monkeypatch.setenv("SAYSO_DATA_DIR", str(scratch / data))

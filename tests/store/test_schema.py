@@ -43,6 +43,7 @@ async def test_a_database_from_a_newer_release_is_refused(sayso_database):
             await app.install_tables(conn, sayso_database)
 
 
+@pytest.mark.faults
 def test_cases_finish_after_their_section_has_left_the_config(serve):
     bot = serve()
     refund(bot)

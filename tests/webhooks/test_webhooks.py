@@ -84,6 +84,7 @@ def test_events_arrive_signed_redacted_and_filtered(
     assert shop.post("/sayso", content=asked.raw, headers=done.headers).status_code == 401
 
 
+@pytest.mark.faults
 def test_a_failure_holds_back_only_its_case_and_outlives_a_restart(start_bot, receiver, second):
     receiver.status = lambda body: 307 if body["data"]["case"]["id"] == "R-1" else 200
     receiver.location = second.url
@@ -103,6 +104,7 @@ def test_a_failure_holds_back_only_its_case_and_outlives_a_restart(start_bot, re
     assert len({(heard.headers["webhook-id"], heard.raw) for heard in firsts}) == 1
 
 
+@pytest.mark.faults
 def test_after_three_days_it_is_listed_and_can_be_sent_again(start_bot, receiver, second, sayso):
     receiver.status = lambda body: 500
     bot = start_bot(with_hooks(receiver.table(url=receiver.url + "?token=hush")))
@@ -136,6 +138,7 @@ def test_after_three_days_it_is_listed_and_can_be_sent_again(start_bot, receiver
     assert ([heard.case["id"] for heard in second.heard], gauges(bot)) == (["R-3"], [0, 0])
 
 
+@pytest.mark.faults
 def test_a_receiver_that_hangs_delays_nothing_else(start_bot, receiver, second):
     receiver.open.clear()
     bot = start_bot(with_hooks(receiver.table(), second.table()))

@@ -59,8 +59,8 @@ def make_api(
         return Response(answer.body, answer.status, answer.first_headers_without_set_cookie())
 
     api.add_route("/slack/events", slack_events, methods=["POST"], include_in_schema=False)
-    api.include_router(router)
-    api.include_router(application.router)
+    # `include_router` would build every route's models again, which each test's bot would pay for.
+    api.router.routes += [*router.routes, *application.router.routes]
 
     @api.get("/healthz", response_model=models.Health, responses={503: {"model": models.Health}})
     async def healthz() -> JSONResponse:

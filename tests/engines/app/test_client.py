@@ -66,6 +66,7 @@ def test_a_resume_gets_its_config_and_context_and_streams_to_the_application(app
     assert app.bot.case(ended.case["id"])["values"] == {}
 
 
+@pytest.mark.faults
 def test_once_runs_once_in_each_case_and_is_reported(application):
     paid = []
 
@@ -103,6 +104,7 @@ def test_what_cannot_work_here_is_refused_with_its_reason(application):
     assert "1 MiB" in turn.case["error"]
 
 
+@pytest.mark.faults
 def test_a_plain_interrupt_is_held_until_answers_are_set(application):
     app = application(settings={})
     app.turn("t", FIVE)
@@ -113,6 +115,7 @@ def test_a_plain_interrupt_is_held_until_answers_are_set(application):
     assert app.log("t") == ["paid 5"]
 
 
+@pytest.mark.faults
 def test_new_input_withdraws_the_question_and_an_answer_from_elsewhere_voids_ours(application):
     app = application(listen=False)
     app.turn("t", FIVE)
@@ -179,6 +182,7 @@ def test_a_resume_that_has_lost_its_claim_writes_nothing(monkeypatch, request, s
     assert kinds(slow.bot, "t").count("resumed") == 1
 
 
+@pytest.mark.faults
 def test_turns_go_on_while_sayso_is_down_and_are_reported_even_if_their_process_dies(application):
     app = application(listen=False)
     dying = app.bot.connect("g", app.graph, listen=False)
@@ -196,6 +200,7 @@ def test_turns_go_on_while_sayso_is_down_and_are_reported_even_if_their_process_
     assert {app.bot.case(id)["requester"] for id in ("lives", "dies")} == {DANA}
 
 
+@pytest.mark.faults
 def test_a_turn_names_its_approvers_and_is_told_or_shown_if_it_may_not(application):
     app = application(settings=sample.SETTINGS | {"may_name": [CHO]})
     app.turn("t", FIVE, approvers=[CHO], subject="customer:42")

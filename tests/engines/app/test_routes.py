@@ -61,6 +61,7 @@ def test_a_report_opens_repeats_withdraws_and_ends(bot):
     assert report(bot)["status"] == "done"
 
 
+@pytest.mark.faults
 def test_an_unclaimed_answer_shows_on_its_card_in_the_metrics_and_in_reminders(bot):
     card = approved(bot)
     assert "has not picked this up yet" in card.text
@@ -82,6 +83,7 @@ def test_an_unclaimed_answer_shows_on_its_card_in_the_metrics_and_in_reminders(b
     assert bot.slack.violations == []
 
 
+@pytest.mark.faults
 def test_a_lapsed_claim_passes_on_and_too_many_lapses_fail_the_case(bot, sayso_database):
     approved(bot)
     claims = []
@@ -99,6 +101,7 @@ def test_a_lapsed_claim_passes_on_and_too_many_lapses_fail_the_case(bot, sayso_d
     assert kinds(bot, "t1").count("resumed") == 1
 
 
+@pytest.mark.faults
 def test_an_unsure_answer_is_a_failure_and_is_never_sent_again(bot):
     card = approved(bot)
     finish(bot, claim(bot), "unsure", reason="The process died.", interrupts=[PAY])
@@ -110,6 +113,7 @@ def test_an_unsure_answer_is_a_failure_and_is_never_sent_again(bot):
     assert statuses(bot) == ["withdrawn", "open"]
 
 
+@pytest.mark.faults
 def test_a_turn_and_a_claim_exclude_each_other(bot, sayso_database):
     def hold(**body):
         return bot.api("POST", f"{THREAD}/hold", body)
@@ -176,6 +180,7 @@ def test_a_date_in_an_answer_is_handed_over_as_text(start_bot):
     assert claim(bot)["resume"] == {"from": "2026-01-01"}
 
 
+@pytest.mark.faults
 def test_a_cancel_waits_for_the_resume_and_the_record_has_what_it_did(bot):
     approved(bot)
     claimed = claim(bot)
