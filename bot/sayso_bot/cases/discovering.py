@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 
 from sayso._plain import fingerprint
-from sayso_bot import logs
+from sayso_bot import background, logs
 from sayso_bot.cases import naming, threads
 from sayso_bot.cases.desk import Desk
 from sayso_bot.engines.server.client import ServerError, Silent
@@ -55,9 +55,7 @@ class Discovery:
         try:
             yield
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            await background.stop(tasks)
 
     async def look_now(self) -> None:
         """Make one pass over every server, without waiting for its time."""

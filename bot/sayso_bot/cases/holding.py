@@ -5,7 +5,7 @@ import contextlib
 import logging
 from collections.abc import AsyncIterator
 
-from sayso_bot import logs
+from sayso_bot import background, logs
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.outcomes import outcome_of
 from sayso_bot.engines.base import Result, Waits
@@ -31,8 +31,7 @@ async def reviewing(desk: Desk) -> AsyncIterator[None]:
             await asyncio.wait_for(first_pass.wait(), _LONGEST_DELAY_OF_START)
         yield
     finally:
-        task.cancel()
-        await asyncio.wait([task])
+        await background.stop([task])
 
 
 async def _keep_reviewing(desk: Desk, first_pass: asyncio.Event) -> None:

@@ -14,7 +14,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import get_args
 
-from sayso_bot import logs
+from sayso_bot import background, logs
 from sayso_bot.cases.advancing import Control, advance
 from sayso_bot.cases.desk import Desk
 from sayso_bot.rules.case import Case, Need
@@ -69,9 +69,7 @@ class Runner:
         finally:
             tasks = [watching, *(run.task for run in self._running.values())]
             self._draining, cut_off = True, list(self._running)
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+            await background.stop(tasks)
             if cut_off:  # a shutdown is not their fault
                 with contextlib.suppress(Unavailable):
                     async with self._own_pool.connection() as conn:
@@ -189,7 +187,8 @@ class Runner:
                     logs.unexpected(log, "looking for cases to run", error)
                 await asyncio.sleep(1)
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._look_now.wait(), _LOOK_EVERY)
+                async with asyncio.timeout(_LOOK_EVERY):
+                    await self._look_now.wait()
 
     async def _renew_and_sweep(self, conn: Connection) -> None:
         ours = {run.control.token: run for run in self._running.values() if run.control.token}

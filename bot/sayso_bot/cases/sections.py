@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from sayso_bot import background
 from sayso_bot.cases import work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.config import GraphConfig
@@ -54,12 +55,8 @@ async def stored(conn: Connection, name: str) -> GraphConfig:
 @contextlib.asynccontextmanager
 async def following(desk: Desk) -> AsyncIterator[None]:
     """Keep the desk's policies in step with those that a later replica stores."""
-    task = asyncio.create_task(_follow(desk))
-    try:
+    async with background.running(_follow(desk)):
         yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])
 
 
 async def _follow(desk: Desk) -> None:

@@ -4,13 +4,14 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import AsyncIterator, Coroutine, Mapping
+from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
 import procrastinate
 from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Job, Status
 
+from sayso_bot import background
 from sayso_bot.clock import Clock
 from sayso_bot.jobs.queue import stored_name
 from sayso_bot.store import job_tables
@@ -49,7 +50,7 @@ class Workers:
         async with (
             self._pool,
             self._app.open_async(self._pool),
-            _in_background(self._recover_jobs(), self._work()),
+            background.running(self._recover_jobs(), self._work()),
         ):
             yield
 
@@ -60,7 +61,7 @@ class Workers:
         would Procrastinate's periodic jobs.
         """
         while True:
-            async with _in_background(*map(self._supervise, self._concurrency)):
+            async with background.running(*map(self._supervise, self._concurrency)):
                 with contextlib.suppress(ConnectorException, Unavailable):
                     await self._app.tasks["reschedule"].defer_async()
                 await self._clock.wait_until_set_back()
@@ -134,14 +135,3 @@ class Workers:
         manager = self._app.job_manager
         await manager.defer_job_async(job.evolve(id=None, status=None, worker_id=None))
         await manager.finish_job(job, Status.FAILED, delete_job=True)
-
-
-@contextlib.asynccontextmanager
-async def _in_background(*loops: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(loop) for loop in loops]
-    try:
-        yield
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)

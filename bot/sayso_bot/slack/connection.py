@@ -15,6 +15,7 @@ from slack_bolt.request.async_request import AsyncBoltRequest
 from slack_bolt.response import BoltResponse
 from slack_sdk.signature import SignatureVerifier
 
+from sayso_bot import background
 from sayso_bot.cases import work
 from sayso_bot.cases.desk import Desk
 from sayso_bot.cases.directory import UNKNOWN_TEAM
@@ -130,9 +131,8 @@ class SlackConnection:
         try:
             yield
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, *self.clicks.after_ack, return_exceptions=True)
+            await background.stop(tasks)
+            await asyncio.gather(*self.clicks.after_ack, return_exceptions=True)
 
     async def handle(self, body: bytes, headers: Mapping[str, str]) -> BoltResponse:
         """Answer one HTTP request from Slack."""
