@@ -29,7 +29,24 @@ def at_rest(cluster, name):
         answer(bot, bot.card("R-done"), "Edit", {"amount": "50000"})
         bot.start("mail", {"to": "sample@example.com"}, id="M-one-vote")
         bot.click(bot.card("M-one-vote"), "Approve", user=ANA)
+        add_what_format_2_brought(bot, url)
         store(cluster, url, bot, name)
+
+
+def add_what_format_2_brought(bot, url):
+    """A thread's second case, a question to a requester, an application's case, an erased case."""
+    for id in "T-first", "T-second":
+        bot.start("slow", {"stall": "never"}, id=id, thread_id="talk", requester=DANA)
+        if id == "T-first":
+            bot.click(bot.card(id), "Approve", user=ANA)
+    answer(bot, bot.card("T-second"), "Ask", {"Question": "To whom?"})
+    asks = {"interrupts": [{"id": "i-1", "value": "Send it?"}]}
+    assert bot.api("PUT", "/api/graphs/chat/threads/A-waiting", asks).is_success
+    bot.start("refund", REFUND, id="R-erased")
+    bot.click(bot.card("R-erased"), "Approve", user=ANA)
+    erase = [sys.executable, "-m", "sayso_bot", "erase", "--case", "R-erased", "--yes"]
+    subprocess.run(erase, env={"DATABASE_URL": url}, check=True)
+    bot.advance_clock("1m")
 
 
 def at_work(cluster, name):

@@ -47,6 +47,7 @@ CONFIG = {
         "refund": {"graph": REFUND, **_POLICY},
         "mail": {"graph": "tests.releases.sample:mail", "quorum": 2, **_POLICY},
         "slow": {"graph": "tests.releases.sample:slow", **_POLICY},
+        "chat": {"runs_in": "app", "answers": {"approve": "yes", "reject": "no"}, **_POLICY},
     }
 }
 

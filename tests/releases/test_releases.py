@@ -97,6 +97,21 @@ def test_work_that_was_under_way_goes_on(load, dump):
     assert asyncio.run(audit(url)).faults == []
 
 
+@pytest.mark.parametrize("dump", FORMATS[1:], ids=lambda dump: dump.stem)
+def test_what_format_2_brought_opens(load, dump):
+    client, old_card = with_cards(url := load(dump), dump)
+    client.slack.people[DANA] = Person(DANA, "Dana")
+    with client as bot:
+        assert bot.case("R-erased")["erased"] == "values"
+        assert "To whom?" in json.dumps(bot.case("T-second")["questions"])
+        for case_id in "T-second", "A-waiting":
+            bot.click(old_card(case_id), "Approve", user=BEN)
+        assert bot.case("T-second")["values"]["sent"] is True
+        claim = bot.api("POST", "/api/graphs/chat/answers/claim", {}).json()
+        assert (claim["thread_id"], claim["resume"]) == ("A-waiting", "yes")
+    assert asyncio.run(audit(url)).faults == []
+
+
 def test_a_new_replica_waits_for_one_of_the_first_release_to_leave(load, caplog):
     url, applied = load(FORMATS[0]), "select name from sayso.migrations"
     before = sql(url, applied)
