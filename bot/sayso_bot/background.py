@@ -28,4 +28,9 @@ async def stop(tasks: Iterable[asyncio.Task[Any]]) -> None:
     while left:
         for task in left:
             task.cancel()
-        _, left = await asyncio.wait(left, timeout=_CANCEL_AGAIN_AFTER)
+        try:
+            _, left = await asyncio.wait(left, timeout=_CANCEL_AGAIN_AFTER)
+        except asyncio.CancelledError:  # whoever is stopping this task has lost patience too
+            for task in left:
+                task.cancel()
+            raise

@@ -19,8 +19,8 @@ HOST_KEY = "__sayso_host"
 CLAIM_CHECK_KEY = "__sayso_claim_check"
 # The item of a thread's namespace that holds its present scope, as {"scope": ...}. A scope keeps
 # the `once` names of one case apart from those of the thread's other cases. The first one is "".
-SUMMARY_KEY = "sayso_summary"  # in a graph's final state: what happened, in its own words
 SCOPE_KEY = "scope"
+SUMMARY_KEY = "sayso_summary"  # in a graph's final state: what happened, in its own words
 
 
 @dataclass

@@ -83,6 +83,7 @@ GRAPHS = {
     ),
     "whole": (hearing("Go on?"), YES_NO),
     "verdict": gated(**VERDICTS, editable=["amount"]),
+    "misspelt": gated(on_approve={"verdict": "$values.nothing"}, on_reject={"verdict": "no"}),
     "yes_only": gated(on_approve={"verdict": "$who"}),
     "shown": confirm(PLANNER, show=["plan", "token", "verdict"]),
     "chat": CHATTER,
@@ -236,3 +237,10 @@ def test_messages_from_the_state_are_cut_to_their_last_turns(bot):
     case = Case(bot, "history", {"messages": [["user", f"turn {n}"] for n in range(5)]})
     card = bot.card(case.id)
     assert ("after 2 earlier turns" in card.text, "Approve" in card.buttons) == (True, True)
+
+
+def test_reject_ends_a_held_breakpoint_that_has_a_verdict_for_no(bot):
+    case = Case(bot, "misspelt")
+    assert case.card().buttons == ["Reject"]
+    case.press("Reject")
+    assert case["status"] == "cancelled"

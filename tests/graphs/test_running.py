@@ -12,11 +12,12 @@ from langgraph.checkpoint.serde.encrypted import EncryptedSerializer
 from langgraph.graph import END
 from langgraph.types import interrupt
 
+import sayso
 from sayso_bot.cases import advancing, deciding
 from sayso_bot.slack import drawing
 from tests.graphs.driving import ANY, Case
 from tests.graphs.samples import agents, asking, chain, confirm, do, failing, fan
-from tests.support import ANA, kinds, sql
+from tests.support import ANA, CHANNEL, config, kinds, sql
 
 
 @wrap_model_call
@@ -186,3 +187,11 @@ def test_a_fault_in_a_click_or_a_job_is_logged_with_its_frames(run, monkeypatch,
     else:
         case.bot.advance_clock("1m")
         assert case.card().buttons == []
+
+
+def test_a_follow_up_cannot_be_a_graph_that_runs_in_an_application(start_bot):
+    settings = config(chain(hand_on=lambda state: sayso.follow_up("chat", {"amount": 5})))
+    settings["graphs"]["chat"] = {"runs_in": "app", "channel": CHANNEL, "approvers": [ANA]}
+    bot = start_bot(settings)
+    [follow_up] = Case(bot, "g")["follow_ups"]
+    assert "cannot be a follow-up" in bot.case(follow_up["id"])["error"]

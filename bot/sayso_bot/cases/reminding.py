@@ -16,7 +16,7 @@ from sayso_bot.rules.ids import is_person
 from sayso_bot.rules.question import Question
 from sayso_bot.rules.roster import Roster
 from sayso_bot.store import cards, listings, nudges
-from sayso_bot.store.database import Unavailable
+from sayso_bot.store.database import Unavailable, transaction
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ async def reschedule(desk: Desk) -> None:
 
 async def _dispatch(desk: Desk) -> None:
     """Queue what is due: a reply in the card's thread for one item, and a digest for several."""
-    async with desk.pool.connection() as conn, conn.transaction():
+    async with desk.pool.connection() as conn, transaction(conn):
         now = desk.clock.now()
         due = await nudges.take(conn, now, DIGEST_LENGTH)
         threads: dict[tuple[str, int], list[str]] = {}

@@ -35,7 +35,8 @@ def export(
     graph, case = graph and graph.strip(), case and ids.canonical(case)
 
     async def write(conn: Connection) -> int:
-        case_id = case and await listings.id_meant(conn, case)
+        found = await listings.locate(conn, case) if case else None
+        case_id = found.id if found else case
         # An empty file for a misspelt name would read as "nothing happened".
         if not await audit.mentions(conn, graph=graph, case_id=case_id) and (graph or case):
             raise Failure(Exit.NOT_FOUND, "The record has no such case or graph. Check the name.")

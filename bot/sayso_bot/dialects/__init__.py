@@ -47,7 +47,7 @@ def read(raised: Raised) -> list[Prompt]:
         prompt.dialect = name
         prompt.title, prompt.note = plain(prompt.title), plain(prompt.note)
         # Every card can be rejected. Where the graph has no answer that means no, Reject ends it.
-        prompt.stop_on_reject = "reject" not in prompt.actions
+        prompt.stop_on_reject |= "reject" not in prompt.actions
         offered = {*prompt.actions, "reject"}
         prompt.actions = [a for a in ("approve", "edit", "reply", "reject") if a in offered]
     return prompts

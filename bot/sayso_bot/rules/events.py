@@ -56,9 +56,6 @@ class Entry:
     actor: str | None
     data: dict[str, Any]
 
-    def is_a(self, *kinds: type[Event]) -> bool:
-        return any(self.kind == kind.kind for kind in kinds)
-
 
 class QuestionEvent(Event):
     """An event about one question, named by its number."""

@@ -11,6 +11,7 @@ from slack_bolt.context.ack.async_ack import AsyncAck
 from sayso_bot import logs
 from sayso_bot.cases import deciding, work
 from sayso_bot.cases.desk import Caller, Desk
+from sayso_bot.cases.directory import UNKNOWN_TEAM
 from sayso_bot.logs import current_case
 from sayso_bot.rules.errors import BadValues, Conflict, Outage, Refusal
 from sayso_bot.rules.voting import Ballot
@@ -33,7 +34,7 @@ _REPLY_WITHIN = 0.4
 
 def caller_of(body: Body, route: str) -> Caller:
     # The user's own team: for someone from Slack Connect, `team` may be ours.
-    return Caller(body["user"]["id"], route, body["user"].get("team_id") or "unknown")
+    return Caller(body["user"]["id"], route, body["user"].get("team_id") or UNKNOWN_TEAM)
 
 
 class Clicks:

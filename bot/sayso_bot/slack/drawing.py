@@ -129,7 +129,7 @@ class _Drawing:
                     await self.copies.post(recipient, channel, self.card, self.occasion)
 
     async def _find_who_is_in_channels(self) -> None:
-        usable = [channel for channel in self.channels if channel not in self.refusals]
+        usable = self._usable_channels()
         self.roster, is_whole = await rosters.with_channels(self.desk, self.roster, usable)
         if not is_whole or self.roster.unknown_groups(self._needed.names):
             self.failure = self.failure or Outage("Slack has not said whom a card must reach")

@@ -1,7 +1,7 @@
 """Connections to Postgres.
 
-Sayso keeps nothing in a session: no lock, no setting and no temporary table. So it also works
-through a pooler in transaction mode, where each transaction may get another session.
+Sayso also works through a pooler in transaction mode, where each transaction may get another
+session. Behind one, it keeps nothing in a session: no lock, no setting and no prepared statement.
 """
 
 import contextlib

@@ -134,15 +134,6 @@ async def named(conn: Connection, text: str) -> list[Case]:
     return [parse(*whole) for whole in await rows(conn, sql, [folded(text), text])]
 
 
-async def id_meant(conn: Connection, text: str) -> str:
-    """Return the id of the one case that this names in another letter case.
-
-    Otherwise `text` itself.
-    """
-    alike = await rows(conn, "select id from sayso.cases where folded = %s limit 2", [folded(text)])
-    return str(alike[0][0]) if len(alike) == 1 else text
-
-
 async def locate(conn: Connection, text: str) -> Located | None:
     """Return the case with this id, or else the only one that has it in another letter case."""
     sql = "select id, section from sayso.cases where folded = %s order by id <> %s limit 2"

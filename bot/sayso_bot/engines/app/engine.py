@@ -12,7 +12,7 @@ from sayso_bot.config import GraphConfig
 from sayso_bot.engines.app import known
 from sayso_bot.engines.base import Look, Result, Run, Start
 from sayso_bot.rules.errors import Invalid
-from sayso_bot.rules.outcomes import Fate, HandedOver, Stopped, Unsure
+from sayso_bot.rules.outcomes import Failed, Fate, HandedOver, Stopped, Unsure
 from sayso_bot.store import thread_holds
 from sayso_bot.store.database import Pool
 
@@ -55,6 +55,9 @@ class AppEngine:
         return Look(exists=True, pauses=pauses, next=nodes, state=state)
 
     async def run(self, run: Run) -> Result:
+        if run.start and not run.only_look:
+            error = f"Graph {self.section} runs in your application, so it cannot be a follow-up."
+            return Result(Failed(error, retryable=False))
         if not run.only_look:
             return Result(HandedOver())
         await self._end_claim(run.thread.id, run.thread.case_id)
