@@ -71,7 +71,8 @@ class Matrix:
 
     def _new_case(self):
         case = self._id(next(self._numbers))
-        self.bot.slack.people[_person(case)] = Person(_person(case), case)
+        # Not named for the case: a name is recorded for a person, and is no write of the case's.
+        self.bot.slack.people[_person(case)] = Person(_person(case), "Sample approver")
         return case
 
     def _life(self, cases, plan, sabotage=None):
@@ -180,7 +181,7 @@ class Matrix:
         kinds = Counter(event["kind"] for event in events)
         assert kinds["asked"] == kinds["decided"] == kinds["resumed"] == len(taken), (where, kinds)
         assert (kinds["started"] + kinds["adopted"], kinds["done"]) == (1, 1), where
-        assert kinds["executed"] == self.shape.payments, where
+        assert kinds["executed"] == self.shape.payments + self.shape.tool_results, where
 
     def _check_cards(self, cases):
         bot, cards = self.bot, self._cards()

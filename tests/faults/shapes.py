@@ -95,6 +95,7 @@ class Shape:
     input: dict = field(default_factory=lambda: {"amount": 500})
     settings: str = ""
     payments: int = 0
+    tool_results: int = 0
 
 
 EDITED = 50
@@ -113,6 +114,7 @@ SHAPES = {
         {"Run first?": "Approve", "Run second?": "Reject"},
         ["first=success", "second=error"],
         input={"messages": [{"role": "user", "content": "Go"}]},
+        tool_results=1,
     ),
     "once": Shape(
         {"First?": "Edit", "Second?": "Reject"}, [f"First={EDITED}", "Second=False"], payments=1
