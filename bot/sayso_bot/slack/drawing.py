@@ -9,7 +9,7 @@ import contextlib
 import logging
 from collections.abc import AsyncIterator
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 
 from sayso_bot.cases import reminding, rosters
 from sayso_bot.cases.desk import Desk
@@ -81,7 +81,7 @@ class _Drawing:
         self.is_private = not self.channels and (self.urgent or bool(question and question.routing))
         self.refusals: dict[str, SlackFault] = {}  # by channel
         self.failure: Exception | None = None  # the first thing that must be tried again
-        self.card = cache(self._card)
+        self._built: dict[views.Fit, Message] = {}
 
     async def all_copies(self) -> bool:
         """Draw every copy, and return False if the case changed meanwhile.
@@ -124,9 +124,9 @@ class _Drawing:
             may_post = self.urgent or (is_decided and not copy.channel and copy.sent_to != DM)
             async with self._attempt(recipient, channel):
                 if copy.ts:
-                    await self.copies.update(copy, self.card, needs_a_click=self.urgent)
+                    await self.copies.update(copy, self._card, needs_a_click=self.urgent)
                 elif may_post:
-                    await self.copies.post(recipient, channel, self.card, self.occasion)
+                    await self.copies.post(recipient, channel, self._card, self.occasion)
 
     async def _find_who_is_in_channels(self) -> None:
         usable = self._usable_channels()
@@ -184,7 +184,7 @@ class _Drawing:
             inquiry = partial(self._inquiry, int(copy.recipient.removeprefix(ASK)))
             await self.copies.update(copy, inquiry, needs_a_click=False)
         else:
-            render = self._by_dm if is_person(copy.recipient) else self.card
+            render = self._by_dm if is_person(copy.recipient) else self._card
             await self.copies.update(copy, render, needs_a_click=self.urgent)
 
     async def _tell(self) -> None:
@@ -281,11 +281,14 @@ class _Drawing:
             self.failure = self.failure or fault
 
     def _card(self, fit: views.Fit) -> Message:
-        requester = self.names.get(self.case.requester)
-        return views.card(self.case, self.number, self.policy, fit, requester=requester)
+        if fit not in self._built:
+            requester = self.names.get(self.case.requester)
+            card = views.card(self.case, self.number, self.policy, fit, requester=requester)
+            self._built[fit] = card
+        return self._built[fit]
 
     def _by_dm(self, fit: views.Fit) -> Message:
-        message = self.card(fit)
+        message = self._card(fit)
         notes = [
             f"Sent here because <#{channel}> would not take it ({fault.error}). "
             f"{fault.channel_fix or _NO_KNOWN_FIX}"

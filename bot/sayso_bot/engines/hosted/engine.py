@@ -10,6 +10,7 @@ from sayso._plain import plain
 from sayso_bot.config import GraphConfig
 from sayso_bot.engines.base import Look, Result, Run, Start, Thread, Waits
 from sayso_bot.engines.hosted import internals, schemas
+from sayso_bot.engines.hosted.garbage import Garbage
 from sayso_bot.engines.hosted.loading import Graphs, LoadedGraph
 from sayso_bot.engines.hosted.loop import GraphLoop
 from sayso_bot.engines.hosted.position import look
@@ -31,17 +32,20 @@ class HostedEngines:
     graphs: Graphs
     loop: GraphLoop
     tables: GraphTables
+    garbage: Garbage = dataclasses.field(default_factory=Garbage)
 
     async def get(self, name: str, config: GraphConfig) -> "HostedEngine":
         # Loading calls the graph's factory, whose clients may belong to the loop that made them.
         loaded = self.graphs.ready(name, config)
         loaded = loaded or await self.loop.run(self.graphs.get(name, config))
-        return HostedEngine(loaded, self.loop, self.tables)
+        return HostedEngine(loaded, self.loop, self.tables, self.garbage)
 
 
 class HostedEngine:
-    def __init__(self, loaded: LoadedGraph, loop: GraphLoop, tables: GraphTables) -> None:
-        self._loaded, self._loop, self._tables = loaded, loop, tables
+    def __init__(
+        self, loaded: LoadedGraph, loop: GraphLoop, tables: GraphTables, garbage: Garbage
+    ) -> None:
+        self._loaded, self._loop, self._tables, self._garbage = loaded, loop, tables, garbage
 
     def check(self, start: Start | None, context: Any) -> None:
         shape = self._loaded.shape
@@ -79,6 +83,7 @@ class HostedEngine:
         stand = await this.go()
         position = this.position
         state = plain(position.state.values) if position and position.head else None
+        self._garbage.note(state)
         if isinstance(stand, Waits) and position:
             around = saver, this.sources, position.state, state
             stand = Waits([await with_surroundings(paused, *around) for paused in stand.pauses])
