@@ -41,7 +41,7 @@ async def waiting(cluster: Cluster, options: argparse.Namespace) -> None:
     row("", "runs", "connections", "MB")
     for label, graph in ("async nodes", "bench"), ("sync nodes", "sync"):
         async with side("sayso", cluster) as sayso:
-            runs, connections, resident = await crowd(sayso, graph, 1000, thinks=40)
+            runs, connections, resident = await crowd(sayso, graph, 1000, thinks=60)
         row(label, str(runs), str(connections), f"{resident:.0f}")
 
 

@@ -38,7 +38,7 @@ async def steady(bot: Side) -> tuple[float, float]:
 
 async def crowd(bot: Side, graph: str, size: int, thinks: float) -> tuple[int, int, float]:
     """Have this many runs wait at once. Returns the most runs, connections and MB seen."""
-    starting = asyncio.gather(*(_start_after(bot, graph, n / 40, thinks) for n in range(size)))
+    starting = asyncio.ensure_future(_start_all(bot, graph, size, thinks))
     runs, connections, resident = 0, 0, 0.0
     while not starting.done():
         runs = max(runs, await _runs(bot))
@@ -49,9 +49,10 @@ async def crowd(bot: Side, graph: str, size: int, thinks: float) -> tuple[int, i
     return runs, connections, resident
 
 
-async def _start_after(bot: Side, graph: str, seconds: float, thinks: float) -> None:
-    await asyncio.sleep(seconds)
-    await bot.start_case(graph, thinks=thinks)
+async def _start_all(bot: Side, graph: str, size: int, thinks: float) -> None:
+    """Request the cases one after another, then wait until each has its card."""
+    requested = [await bot.request_case(graph, thinks=thinks) for _ in range(size)]
+    await asyncio.gather(*(bot.slack.cases[case_id].card for case_id in requested))
 
 
 async def _runs(bot: Side) -> int:
