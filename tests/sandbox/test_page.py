@@ -65,6 +65,7 @@ async def page(url):
     assert errors == []
 
 
+@pytest.mark.faults
 @pytest.mark.parametrize("seen", ["socket"], indirect=True)
 async def test_a_visit(space, web, seen, started, page):
     def button(name, within=page):

@@ -191,6 +191,7 @@ def test_a_kept_cluster_keeps_its_data_and_its_url(scratch, monkeypatch, data):
     assert str(cluster.data_dir.parent) in said[0]
 
 
+@pytest.mark.faults
 def test_the_last_one_out_stops_a_shared_cluster(scratch, owner):
     first, url = owner(scratch)
     with kept_cluster(scratch) as cluster:
@@ -202,6 +203,7 @@ def test_the_last_one_out_stops_a_shared_cluster(scratch, owner):
     assert not is_up(url)
 
 
+@pytest.mark.faults
 def test_the_server_of_a_killed_owner_is_taken_over(scratch, owner):
     process, url = owner(scratch)
     started = ask(url, "SELECT pg_postmaster_start_time()")
@@ -212,6 +214,7 @@ def test_the_server_of_a_killed_owner_is_taken_over(scratch, owner):
     assert not is_up(url)
 
 
+@pytest.mark.faults
 def test_a_killed_server_starts_again_with_its_data(scratch):
     with kept_cluster(scratch) as cluster:
         ask(cluster.url(), "CREATE TABLE kept AS SELECT 7")
@@ -221,6 +224,7 @@ def test_a_killed_server_starts_again_with_its_data(scratch):
         assert ask(cluster.url(), "TABLE kept") == 7
 
 
+@pytest.mark.faults
 def test_ctrl_c_leaves_the_server_up_while_its_owner_drains(owner):
     process, url = owner()
     os.killpg(process.pid, signal.SIGINT)
@@ -228,6 +232,7 @@ def test_ctrl_c_leaves_the_server_up_while_its_owner_drains(owner):
     assert not is_up(url)
 
 
+@pytest.mark.faults
 def test_kept_data_is_never_replaced_when_it_cannot_be_opened(scratch, monkeypatch):
     with kept_cluster(scratch) as cluster:
         major = binaries.major_of(cluster.bin_dir)
