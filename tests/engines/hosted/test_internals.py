@@ -128,15 +128,15 @@ async def test_a_checkpoint_names_the_nodes_that_it_is_about_to_run(saver, build
     assert internals.missing_node(renamed.nodes, renamed.channels, saved) == "ask"
 
 
-async def test_the_call_stack_shows_which_graph_is_loading(saver):
+async def test_the_call_stack_shows_which_graph_is_calling(saver):
     seen = []
 
     class Watching(type(saver)):
         async def aget_tuple(self, config):
-            seen.append(internals.graph_that_is_loading())
+            seen.append(internals.calling_graph())
 
         def get_tuple(self, config):
-            seen.append(internals.graph_that_is_loading())
+            seen.append(internals.calling_graph())
 
     child = chain(inner=lambda state: {}).compile(interrupt_before=["inner"])
     builder = chain(outer=lambda state: child.invoke(state))
@@ -154,14 +154,14 @@ async def test_memory_shows_an_answer_that_a_node_read_before_it_left_for_its_pa
 
     class Watching(type(saver)):
         async def aget_tuple(self, config):
-            seen.append(internals.graph_that_is_loading())
+            seen.append(internals.calling_graph())
             return await super().aget_tuple(config)
 
     child = chain(leave=lambda state: interrupt("a") and Command(graph=Command.PARENT, goto=[]))
     graph, asked = await paused(chain(child=child.compile()), Watching(saver.fence, saver.serde))
     inner, _ = await internals.holders(saver, THREAD)
     await graph.ainvoke(Command(resume={asked.id: "yes"}), ON)
-    assert [loading.answers_read(inner.task.id) for loading in seen] == [0, 0, 0, 1]
+    assert [running.answers_read(inner.task.id) for running in seen] == [0, 0, 0, 1]
 
 
 async def test_an_error_handler_asks_from_a_task_that_the_state_does_not_list(saver):

@@ -139,7 +139,7 @@ def missing_node(
     return next((send.node for send in sends_in(saved) if send.node not in nodes), None)
 
 
-class Loading:
+class RunningGraph:
     """A graph, or a subgraph, in the middle of its run."""
 
     def __init__(self, loop: PregelLoop) -> None:
@@ -159,7 +159,7 @@ class Loading:
         return answers_in(task.writes) if task else 0
 
 
-def graph_that_is_loading() -> Loading | None:
+def calling_graph() -> RunningGraph | None:
     """Return the graph whose run is calling the checkpointer now.
 
     Only the call stack shows this for a subgraph that a tool or a function invokes.
@@ -167,7 +167,7 @@ def graph_that_is_loading() -> Loading | None:
     frame = sys._getframe(1)
     for _ in range(3):
         if isinstance(loop := frame.f_locals.get("self"), PregelLoop):
-            return Loading(loop)
+            return RunningGraph(loop)
         frame = frame.f_back or frame
     return None
 
@@ -216,10 +216,8 @@ async def node_of(saver: FencedSaver, thread_id: str, holder: Holder) -> tuple[s
     return sends_in(saved)[int(sent[1])].node, direct
 
 
-async def calls_sharing(saver: FencedSaver, thread_id: str, task: Task, node: Any) -> int:
-    """Count the tool calls that run side by side in this task, if `node` is or wraps a ToolNode."""
-    if not isinstance(node, ToolNode):
-        return 0
+async def calls_sharing(saver: FencedSaver, thread_id: str, task: Task, node: ToolNode) -> int:
+    """Count the tool calls that a ToolNode runs side by side in this task."""
     saved = await saver.aget_tuple(at(thread_id, task))
     if saved is None:
         return 0

@@ -18,6 +18,8 @@ _threads_of_run: ContextVar[set[concurrent.futures.Future[Any]]] = ContextVar("t
 
 
 class _Executor(concurrent.futures.ThreadPoolExecutor):
+    """Runs sync nodes, and notes which run each belongs to, for `threads_joined`."""
+
     def submit(
         self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs
     ) -> concurrent.futures.Future[T]:
@@ -41,6 +43,8 @@ async def threads_joined() -> AsyncIterator[None]:
 
 
 class GraphLoop:
+    """An event loop in a thread of its own, so that a node which blocks it delays no click."""
+
     def __init__(self) -> None:
         self._loop = uvloop.new_event_loop()
         self._executor = _Executor(_MOST_THREADS, "sayso-node")

@@ -55,7 +55,7 @@ class GuardedSaver(FencedSaver):
         self.on_result: Callable[[str], None] = lambda task_id: None  # hears of each task's end
         self._awaited: dict[str, Pause] = {}
         self._resume: dict[str, Any] = {}
-        self._graphs: list[internals.Loading] = []  # those that might take an answer
+        self._graphs: list[internals.RunningGraph] = []  # those that might take an answer
         self._unchecked = False
         self._follow_ups: dict[str, Future[Any]] = {}
 
@@ -68,16 +68,17 @@ class GuardedSaver(FencedSaver):
         self._awaited, self._resume = {pause.key: pause for pause in pauses}, resume
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        graph = internals.graph_that_is_loading()
+        graph = internals.calling_graph()
         return self._checked(graph, super().get_tuple(config))
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        graph = internals.graph_that_is_loading()
+        graph = internals.calling_graph()
         return self._checked(graph, await super().aget_tuple(config))
 
     def before_writes(
         self, task_id: str, writes: Sequence[tuple[str, Any]]
     ) -> Sequence[tuple[str, Any]]:
+        """Note each answer that these writes show as taken, and refuse a result that skips one."""
         self.on_result(task_id)
         writes = internals.without_output_of_failure(writes)
         if self.seen is not None:
@@ -91,6 +92,7 @@ class GuardedSaver(FencedSaver):
         return writes
 
     def before_checkpoint(self, config: RunnableConfig) -> None:
+        """Refuse a checkpoint past a pause whose node has not read its answer."""
         # Root only: in a sync subgraph, a checkpoint may overtake the writes that show the answer.
         if not config["configurable"]["checkpoint_ns"]:
             for pause in list(self._awaited.values()):
@@ -112,7 +114,7 @@ class GuardedSaver(FencedSaver):
             self.refusal = self.refusal or _WENT_PAST
 
     def _checked(
-        self, graph: internals.Loading | None, saved: CheckpointTuple | None
+        self, graph: internals.RunningGraph | None, saved: CheckpointTuple | None
     ) -> CheckpointTuple | None:
         """Hand on what was read, but stop a graph that could walk through a pause."""
         self.last_read = saved = saved and internals.without_bare_answers(saved)
@@ -133,6 +135,7 @@ class GuardedSaver(FencedSaver):
         raise UnsafeToGoOn(self.refusal)
 
     def _before_any_write(self) -> None:
+        """Raise if the run may store nothing more, and else queue its new follow-ups."""
         if self._unchecked:
             self.refusal = self.refusal or _UNCHECKED
         if self.refusal:
