@@ -16,7 +16,7 @@ import sayso
 from sayso_bot.cases import advancing, deciding
 from sayso_bot.slack import drawing
 from tests.graphs.driving import ANY, Case
-from tests.graphs.samples import agents, asking, chain, confirm, do, failing, fan
+from tests.graphs.samples import agents, asking, chain, confirm, do, failing, fan, shapes
 from tests.support import ANA, CHANNEL, config, kinds, sql
 
 
@@ -195,3 +195,10 @@ def test_a_follow_up_cannot_be_a_graph_that_runs_in_an_application(start_bot):
     bot = start_bot(settings)
     [follow_up] = Case(bot, "g")["follow_ups"]
     assert "cannot be a follow-up" in bot.case(follow_up["id"])["error"]
+
+
+def test_a_handled_error_is_kept_alive_until_the_run_ends(run):
+    """LangGraph knows it by its `id()`, and loses a later interrupt that gets the same one."""
+    case = run(shapes.watching_a_handled_error())
+    case.press("Approve")
+    assert case.done == ["alive"]

@@ -114,12 +114,18 @@ def _checked(
     """Return a copy of the checkpointer that calls `check` before each write.
 
     A copy keeps the class, and so whatever else this checkpointer or this LangGraph can do.
-    """
 
-    def guard(write: Callable[..., Any]) -> Callable[..., Any]:
+    It also keeps the errors of nodes alive. LangGraph knows an error that a handler took by its
+    `id()`, so if the error is freed, a later interrupt can get the same id and be dropped.
+    """
+    errors: list[BaseException] = []
+
+    def guard(write: Callable[..., Any], *, of_a_task: bool) -> Callable[..., Any]:
         @functools.wraps(write)  # LangGraph reads the signature
         def checked(*args: Any, **options: Any) -> Any:
             check()
+            writes = args[1] if of_a_task and len(args) > 1 else ()
+            errors.extend(value for _, value in writes if isinstance(value, BaseException))
             return write(*args, **options)
 
         @functools.wraps(write)
@@ -130,5 +136,5 @@ def _checked(
 
     clone = copy.copy(saver)
     for name in "put", "aput", "put_writes", "aput_writes":
-        setattr(clone, name, guard(getattr(saver, name)))
+        setattr(clone, name, guard(getattr(saver, name), of_a_task=name.endswith("writes")))
     return clone

@@ -6,7 +6,7 @@ from langgraph.types import Command, interrupt
 import sayso
 from tests.engines.app.driver import at, in_app
 from tests.graphs import samples
-from tests.graphs.samples import agents, chain
+from tests.graphs.samples import agents, chain, shapes
 from tests.support import ANA, CHO, answer, eventually
 
 FIVE = {"amounts": [5]}
@@ -111,3 +111,11 @@ def test_a_thread_that_is_missing_fails_its_case_and_can_be_brought_back(app):
     storage["t"] = backup
     app.press("t", "Retry")
     assert (app.status("t"), app.log("t")) == ("done", ["paid 5"])
+
+
+def test_a_handled_error_is_kept_alive_until_the_resume_ends(application):
+    """LangGraph knows it by its `id()`, and loses a later interrupt that gets the same one."""
+    samples.forget()
+    app = application(shapes.watching_a_handled_error(), {})
+    app.press(app.turn("t", {"amount": 5}), "Approve")
+    assert samples.done({"thread_id": "t"}) == ["alive"]

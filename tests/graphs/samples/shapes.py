@@ -1,7 +1,9 @@
 """Graphs of many shapes. Each asks about "a" and about "b", and acts once on each answer."""
 
 import asyncio
+import gc
 import operator
+import weakref
 from dataclasses import dataclass, field
 from typing import Annotated, TypedDict
 
@@ -153,6 +155,25 @@ def handled_error():
 
     builder = StateGraph(State).add_node("b", asking("b")).add_edge(START, "a")
     return builder.add_node("a", raising, error_handler=lambda state: Command(goto="b"))
+
+
+def watching_a_handled_error():
+    """Not a row of the table. Its last node notes whether the handled error is still alive."""
+    errors = []
+
+    def raising(state):
+        confirm("a")
+        error = type("Handled", (Exception,), {})()
+        errors.append(weakref.ref(error))
+        raise error
+
+    def watching(state):
+        gc.collect()
+        do("freed" if errors[-1]() is None else "alive")
+
+    builder = StateGraph(State).add_sequence([("b", lambda state: {}), ("c", watching)])
+    builder.add_node("a", raising, error_handler=lambda state: Command(goto="b"))
+    return builder.add_edge(START, "a")
 
 
 def in_an_error_handler():

@@ -58,6 +58,9 @@ class GuardedSaver(FencedSaver):
         self._graphs: list[internals.RunningGraph] = []  # those that might take an answer
         self._unchecked = False
         self._follow_ups: dict[str, Future[Any]] = {}
+        # LangGraph knows an error that a handler took by its `id()`. If the error is freed, a later
+        # interrupt can get the same id and be dropped, so errors are kept until the run ends.
+        self._errors: list[BaseException] = []
 
     def expect_run(self) -> None:
         """Say that a graph is about to run, which may not write until it has been checked."""
@@ -80,6 +83,7 @@ class GuardedSaver(FencedSaver):
     ) -> Sequence[tuple[str, Any]]:
         """Note each answer that these writes show as taken, and refuse a result that skips one."""
         self.on_result(task_id)
+        self._errors += [value for _, value in writes if isinstance(value, BaseException)]
         writes = internals.without_output_of_failure(writes)
         if self.seen is not None:
             self.seen += [{channel: value} for channel, value in writes]
