@@ -31,7 +31,6 @@ class Host:
     store: BaseStore  # the durable one, even where the graph brings its own
     # The bot stores these before the node's own writes. A plain dict serves sync and async nodes.
     follow_ups: dict[str, dict[str, Any]] = field(default_factory=dict)
-    has_effects: bool = False
     scope: str = ""
 
 

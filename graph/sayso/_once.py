@@ -167,8 +167,7 @@ class _Effect:
 
     def __init__(self, name: str, scope: str) -> None:
         self.store, thread_id = _store_and_thread()
-        if host := current_host():
-            host.has_effects = True
+        host = current_host()
         self._serde = host.serde if host else JsonPlusSerializer()
         self.check_claim = get_config()["configurable"].get(CLAIM_CHECK_KEY, _unclaimed)
         self._user = _user()

@@ -86,6 +86,15 @@ def test_each_turn_is_a_case_with_its_own_effects_and_follow_ups(bot, ledger):
     assert post(bot, input={"amount": 9}) == (201, "chat.3")
 
 
+def test_a_turn_on_a_deleted_thread_does_not_inherit_its_effects(bot, own, ledger):
+    """LangGraph's `delete_thread` removes the checkpoints, and leaves what is in the store."""
+    own.invoke({"amount": 5})
+    own.invoke(Command(resume=True))
+    own.checkpointer.delete_thread("chat")
+    Case(bot, "g", {"amount": 9}, thread_id="chat").press("Approve")
+    assert ledger == ["quote 5", "default pays 5", "quote 9", "default pays 9"]
+
+
 def test_a_turn_with_an_id_is_started_once_however_late_it_is_repeated(bot):
     Case(bot, "g", {"amount": 5}, thread_id="chat", id="turn-1").press("Approve")
     assert post(bot, input={"amount": 5}, id="turn-1") == (200, "turn-1")
@@ -152,6 +161,72 @@ def test_a_turn_during_a_resume_is_reported_as_a_fork(bot, own, meanwhile, sayso
     assert (case["status"], case.card().buttons) == ("failed", ["Cancel"])
     assert "forked" in case["error"]
     assert sql(sayso_database, "select count(*) from sayso.threads") == [(1,)]
+
+
+def test_a_fork_is_reported_if_the_answered_node_then_fails(bot, own, meanwhile):
+    own.invoke({"amount": 5})
+    case = Case(bot, "g", thread_id="chat")
+    meanwhile += [lambda: 1 / 0, lambda: in_another_process(own.invoke, {"amount": 9})]
+    case.press("Approve")
+    assert (case["status"], case.card().buttons) == ("failed", ["Cancel"])
+    assert "forked" in case["error"]
+
+
+def test_a_failure_on_a_shared_thread_is_no_fork(bot, own, meanwhile):
+    own.invoke({"amount": 5})
+    case = Case(bot, "g", thread_id="chat")
+    meanwhile.append(lambda: 1 / 0)
+    case.press("Approve")
+    case.press("Retry")
+    assert (case["status"], case["values"]["paid"]) == ("done", [5])
+
+
+def test_a_case_claims_no_effect_of_a_thread_that_is_not_its_own(bot, graph, sayso_database):
+    with (
+        PostgresSaver.from_conn_string(sayso_database) as saver,
+        PostgresStore.from_conn_string(sayso_database) as store,
+    ):
+        other = graph.compile(saver, store=store)
+        other.invoke({"amount": 5}, {"configurable": {"thread_id": "taken:1"}})
+    case = Case(bot, "g", id="taken")
+    assert "not this case's" in case["error"]
+    assert case["executed"] == []
+
+
+def test_a_fork_is_reported_even_if_the_run_then_fails(serve, sayso_database):
+    graph = forking(sayso_database, then=lambda: 1 / 0)
+    case = Case(serve(graph), "g", {"amount": 5}, thread_id="chat")
+    case.press("Approve")
+    assert (case["status"], case.card().buttons) == ("failed", ["Cancel"])
+    assert "forked" in case["error"]
+
+
+def test_a_fork_is_reported_even_if_the_run_is_then_cut_off(serve, sayso_database):
+    cut_off = ["update sayso.leases set token = null, until = now()"]
+    graph = forking(sayso_database, then=lambda: cut_off and sql(sayso_database, cut_off.pop()))
+    case = Case(serve(graph), "g", {"amount": 5}, thread_id="chat")
+    case.press("Approve")
+    assert (case["status"], cut_off) == ("failed", [])
+    assert "forked" in case["error"]
+
+
+def forking(database, then):
+    """A graph whose thread another program writes to during the resume, a step before `then`."""
+
+    def other_program():
+        with PostgresSaver.from_conn_string(database) as saver:
+            thread = {"configurable": {"thread_id": "chat"}}
+            graph.compile(saver).update_state(thread, {"amount": 9}, as_node="last")
+
+    def ask(state):
+        interrupt("Pay?")
+        in_another_process(other_program)
+
+    def last(state):
+        then()
+
+    graph = StateGraph(Chat).add_sequence([ask, last]).add_edge(START, "ask")
+    return graph
 
 
 def in_another_process(function, *arguments):

@@ -24,7 +24,7 @@ _MOST_EVENTS = 1000
 _LIST_TAKES = ("status", "graph", "requester", "cursor", "limit")
 
 _REPEATED = {"model": CaseReply, "description": "The same request was made before"}
-_STOPPING = {"model": CaseReply, "description": "A node is still running"}
+_STOPPING = {"model": CaseReply, "description": "The result of the last run is not recorded yet"}
 
 router = guarded_router("/api/cases")
 
@@ -131,7 +131,7 @@ async def restart(request: Request, id: str, body: models.Restart) -> JSONRespon
 
 
 async def _stopped(request: Request, asked: Case) -> JSONResponse:
-    """Answer a cancel or a restart: with 202 while a node is still running."""
+    """Answer a cancel or a restart: with 202 until the result of the last run is recorded."""
     if asked.stop is None:
         return await _with_state(request, asked)
     case, state = await _until(request, asked.id, _DRAIN_WAIT, lambda c: not c.stop)

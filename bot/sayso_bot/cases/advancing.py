@@ -34,7 +34,7 @@ class Control:
     # Done when the run is to stop after its step, or to be given up in the middle of it.
     drain: asyncio.Future[None] = field(default_factory=asyncio.Future)
     abandon: asyncio.Future[None] = field(default_factory=asyncio.Future)
-    cancelled: bool = False  # the drain is for a cancel or a restart, and not for a shutdown
+    cancelled: bool = False  # the run knows of a cancel or a restart; a shutdown does not set it
 
 
 async def advance(desk: Desk, pool: Pool, case_id: str, control: Control) -> Case | None:
@@ -44,13 +44,13 @@ async def advance(desk: Desk, pool: Pool, case_id: str, control: Control) -> Cas
     if taken is None:
         return None
     token, before = taken
-    control.token, config = token, desk.policy(before)
+    control.token, control.cancelled = token, before.stop is not None
+    config = desk.policy(before)
     run, postpone = _run_of(before, config, token, control), 0.0
     try:
         result = await _unless_abandoned(desk, before, run, control)
     except NotNow as later:
-        unsent = {answer.pause.key: NotSent() for answer in run.answers}
-        result, postpone = Result(Stopped(), {**unsent}), later.seconds
+        result, postpone = Result.lost(run, Stopped()), later.seconds
     if result is None:
         # The node may go on, but it can write nothing. The next run finds out what it had done.
         async with pool.connection() as conn:
@@ -62,7 +62,8 @@ async def advance(desk: Desk, pool: Pool, case_id: str, control: Control) -> Cas
     except LeaseLost:
         raise
     except Exception as error:
-        failed = Outcome(own_fault("recording a run", error), _without_text(result))
+        fault = own_fault("recording a run", error)
+        failed = Outcome(fault, _without_text(result), incomplete=True)
         return await _record(desk, pool, before, token, failed, postpone)
 
 
@@ -81,17 +82,17 @@ def _run_of(case: Case, config: GraphConfig, token: int, control: Control) -> Ru
     start = None
     if not (case.adopted or case.this_epoch):
         start = Start(case.input, maybe_sent=crashed or case.begun, next_turn=case.joined)
+    applied = [question for question in case.this_epoch if question.applied]
     thread = Thread(
         case.thread_id,
         case.id,
         case.context,
         case.configurable,
-        answered=frozenset(q.pause.key for q in case.this_epoch if q.applied),
+        answered=frozenset(q.pause.key for q in applied),
         withdrawn=frozenset(q.pause.key for q in case.this_epoch if q.status == "withdrawn"),
         scope=case.scope,
         is_first_case=case.turn == 1,
         is_shared=case.adopted or case.joined,
-        may_have_effects=bool(crashed or case.executed or case.adopted),
     )
     only_look = case.stop is not None or case.open_runs >= runs.MAX_CRASHES
     return Run(
@@ -101,13 +102,15 @@ def _run_of(case: Case, config: GraphConfig, token: int, control: Control) -> Ru
         start,
         answers,
         only_look,
-        is_cancelled=lambda: case.stop is not None or control.cancelled,
+        is_cancelled=lambda: control.cancelled,
         retry=case.retry,
         outdated=asking.outdated(case, config),
+        unrecorded=[q.pause for q in applied] if case.incomplete else [],
     )
 
 
 async def _unless_abandoned(desk: Desk, case: Case, run: Run, control: Control) -> Result | None:
+    """Wait for the engine, or cancel its call and return None once the runner gives the run up."""
     running = asyncio.ensure_future(_run(desk, case, run))
     either: list[asyncio.Future[Any]] = [running, control.abandon]
     try:
@@ -118,17 +121,18 @@ async def _unless_abandoned(desk: Desk, case: Case, run: Run, control: Control) 
 
 
 async def _run(desk: Desk, case: Case, run: Run) -> Result:
+    """Have the case's engine do the run. An error that a person must see becomes a result."""
     try:
         engine = await desk.engine(case)
     except SetupError as error:
-        return Result(Failed(f"The graph cannot be loaded. {error}"))
+        failed = Failed(f"The graph cannot be loaded. {error}")
+        return Result(failed, incomplete=case.may_lack_results)
     try:
         result = await engine.run(run)
     except (LeaseLost, NotNow):
         raise
     except Exception as error:
-        unsent = {answer.pause.key: NotSent() for answer in run.answers}
-        return Result(own_fault("a run", error), {**unsent})
+        return Result.lost(run, own_fault("a run", error))
     if case.open_runs >= runs.MAX_CRASHES and isinstance(result.stand, Stopped):
         error_text = f"The run crashed {case.open_runs} times: its process died, or lost its lease."
         return dataclasses.replace(result, stand=Failed(error_text))

@@ -185,7 +185,7 @@ async def _move_past_failure(desk: Desk, before: Case, sight: Sight) -> bool:
     if runs.is_unsure(before):
         return False
     async with desk.change(before.id) as case:
-        if (case.status, case.error) == ("failed", before.error):
+        if (case.status, case.error) == ("failed", before.error) and not case.stop:
             case.error, case.context = None, sight.context
             lifecycle.set_running(case, desk.policy(case), desk.clock.now())
     return False

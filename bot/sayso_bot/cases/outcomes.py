@@ -75,6 +75,7 @@ def _outcome_of(result: Result, case: Case, config: GraphConfig) -> Outcome:
         [_masked_result(effect, redact) for effect in results],
         _summary(result, case, redact),
         frozenset(redact.secrets),
+        result.incomplete,
     )
 
 

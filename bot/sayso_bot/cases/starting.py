@@ -88,7 +88,8 @@ async def _place_on_thread(
     look = await engine.look(case.thread_id)
     if case.joined:
         case.found_thread = look.exists and not history.count
-        case.scope = f"case {case.id}" if look.exists or history.count else ""
+        was_used = look.exists or look.has_records or history.count
+        case.scope = f"case {case.id}" if was_used else ""
         return None
     if earlier and not _asks_something_new(look, history):
         return earlier

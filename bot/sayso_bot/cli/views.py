@@ -59,7 +59,8 @@ def summary(case: Any) -> RenderableType:
         "Requester": case["requester"],
         "Subject": case["subject"],
         "Erased": case["erased"] and f"its {case['erased']}",
-        "Stopping": case["stopping"] and f"a {case['stopping']} waits for the running node",
+        "Stopping": case["stopping"]
+        and f"a {case['stopping']} waits for the result of the last run",
         "Error": case["error"],
         "Still needed": "; ".join(
             f"version {question['version']}: {', '.join(question['waiting_for']) or 'nobody can'}"

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from sayso._plain import plain
 from sayso_bot.rules.calls import Call
 from sayso_bot.rules.case import Effect
-from sayso_bot.rules.outcomes import Ended, Failed, Fate, HandedOver, Stopped
+from sayso_bot.rules.outcomes import Ended, Failed, Fate, HandedOver, NotSent, Stopped
 from sayso_bot.rules.question import Pause, Schema
 from sayso_bot.rules.readings import Reading
 
@@ -78,7 +78,6 @@ class Thread:
     scope: str = ""  # of the case's `once` names
     is_first_case: bool = True
     is_shared: bool = False  # the caller named it, so another program may run it too
-    may_have_effects: bool = True  # False spares the engine a look for what `once` has recorded
 
 
 @dataclass(frozen=True)
@@ -100,6 +99,14 @@ class Run:
     # Pauses that took an answer made with config that has changed since. If a node failed on such
     # an answer, an engine that can take it back does so, and reports it as `Void`.
     outdated: Sequence[Pause] = ()
+    # After a run's result was lost: the answered pauses, whose effects the record may lack.
+    unrecorded: Sequence[Pause] = ()
+
+    @property
+    def subgraphs(self) -> set[str]:
+        """Return the namespace of each subgraph in which an answer may have let a tool run."""
+        pauses = [*(answer.pause for answer in self.answers), *self.unrecorded]
+        return {task.namespace for pause in pauses for task in pause.tasks if task.namespace}
 
 
 @dataclass(frozen=True)
@@ -123,6 +130,15 @@ class Result:
     rerouted: dict[str, list[str]] | None = None  # how an edit has changed where the graph goes
     # ToolMessages, as plain data, that `state` may lack, such as those of an agent inside a tool.
     tool_messages: Sequence[Any] = ()
+    incomplete: bool = False  # the thread was not read, and may have done things that this lacks
+
+    @classmethod
+    def lost(cls, run: Run, stand: Failed | Stopped) -> "Result":
+        """Stand in for the result of a run that broke off before its thread could be read.
+
+        Each answer is left for the next run, which first checks whether it was sent.
+        """
+        return cls(stand, {answer.pause.key: NotSent() for answer in run.answers}, incomplete=True)
 
 
 @dataclass(frozen=True)
@@ -135,6 +151,7 @@ class Look:
     state: Any = None
     obstacle: str | None = None  # why the thread cannot go on safely
     scope: str = ""  # the one in which other programs record their `once` names on it
+    has_records: bool = False  # in the store, where they outlast the thread's checkpoints
 
 
 class Engine(Protocol):

@@ -62,7 +62,7 @@ class Failure(BaseModel):
 
 
 class Stop(BaseModel):
-    """A cancel or a restart, which waits for the run in flight."""
+    """A cancel or a restart, which waits until what the last run did has been recorded."""
 
     kind: Literal["cancel", "restart"]
     by: str | None
@@ -127,6 +127,7 @@ class Case(BaseModel):
     cancelled_by: str | None = None
     begun: bool = False  # this epoch has had a run
     open_runs: int = 0  # begun and never recorded: the one in flight, and those that crashed
+    incomplete: bool = False  # a run's result was lost, and its thread has not been read since
     sent: list[str] = Field(default_factory=list)  # the pauses that the last run set out to answer
     handed_over: bool = False  # another program carries the thread on, and will report
     executed: list[Effect] = Field(default_factory=list)
@@ -150,6 +151,11 @@ class Case(BaseModel):
         if self.status != "running" or self.handed_over:
             return None
         return "answer" if self.this_epoch else "start"
+
+    @property
+    def may_lack_results(self) -> bool:
+        """Say whether a run may have done things that are not on the record yet."""
+        return self.open_runs > 0 or self.incomplete
 
     @property
     def unclaimed(self) -> bool:

@@ -58,13 +58,15 @@ def _failure(case: Case, error: str) -> Failure:
 
 
 def finish(case: Case, now: datetime) -> None:
-    case.status, case.wait, case.stop = "done", None, None
+    case.status = "done"
+    case.wait = case.stop = case.error = None
     case.note(events.Done(at=now, executed=_executed(case)))
 
 
 def retry(case: Case, policy: Policy, actor: Actor, now: datetime) -> None:
     if case.status != "failed":
         raise Conflict(f"Only a failed case can be retried, and {case.id} is {case.status}.")
+    _check_not_stopping(case)
     if not case.retryable:
         raise Conflict(f"A retry is not safe here; cancel or restart the case. {case.error}")
     failure = case.failure or Failure(card=case.focus)  # the first release stored none
@@ -85,17 +87,21 @@ def check_not_erased(case: Case) -> None:
         raise Conflict(f"Case {case.id} has been erased. Start one with a new id.", "erased")
 
 
-def stop(case: Case, policy: Policy, request: Stop, now: datetime) -> None:
-    """Cancel or restart: at once, or when the run in flight has drained."""
-    if case.status == "done" or (case.status == "cancelled" and request.kind == "cancel"):
-        raise Conflict(f"Case {case.id} is already {case.status}.", "ended")
+def _check_not_stopping(case: Case) -> None:
     if case.stop:
         raise Conflict(f"A {case.stop.kind} of {case.id} is under way. Wait for it.", "stopping")
+
+
+def stop(case: Case, policy: Policy, request: Stop, now: datetime) -> None:
+    """Cancel or restart: at once, or when what the last run did has been recorded."""
+    if case.status == "done" or (case.status == "cancelled" and request.kind == "cancel"):
+        raise Conflict(f"Case {case.id} is already {case.status}.", "ended")
+    _check_not_stopping(case)
     reason = CANCELLED if request.kind == "cancel" else "The case was restarted."
     for question in case.open_questions:
         withdraw(case, question, reason, now)
     case.stop = request
-    if case.open_runs:
+    if case.may_lack_results:
         case.note(
             events.Stopping(at=now, actor=request.by, route=request.route, action=request.kind)
         )

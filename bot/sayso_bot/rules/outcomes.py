@@ -98,6 +98,7 @@ class Outcome:
     tool_results: list[Effect] = field(default_factory=list)  # new ones, with their questions
     summary: str | None = None
     secrets: frozenset[str] = frozenset()  # the values that were masked
+    incomplete: bool = False  # the thread may have done things that neither this nor the case has
 
     @property
     def repeats(self) -> bool:

@@ -33,9 +33,12 @@ def is_unsure(case: Case) -> bool:
 def note_attempt(case: Case, before: Case, outcome: Outcome) -> None:
     """Note that a run has come back, and which answers its thread may now have seen.
 
-    `before` is the case as that run found it.
+    `before` is the case as that run found it. After an incomplete outcome, a cancel or a restart
+    first looks at the thread. That look is tried only once, or a lasting fault would keep the case
+    from stopping.
     """
     case.begun, case.open_runs = True, 0
+    case.incomplete = outcome.incomplete and not before.stop
     waiting = [batch[0].pause.key for batch in before.ready]
     # A run that crashed may have sent any of the answers that were waiting.
     maybe_sent = [key for key in waiting if before.open_runs or key in before.sent]
@@ -69,7 +72,8 @@ def record(case: Case, policy: Policy, outcome: Outcome, now: datetime) -> None:
         case.summary = outcome.summary
         lifecycle.finish(case, now)  # even if a cancel came too late: the record tells the truth
     elif case.stop:
-        lifecycle.complete_stop(case, policy, now)
+        if not case.incomplete:
+            lifecycle.complete_stop(case, policy, now)
     elif isinstance(stand, Failed):
         lifecycle.fail(case, policy, stand.error, now, retryable=stand.retryable)
     elif isinstance(stand, Asks):

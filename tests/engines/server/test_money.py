@@ -148,3 +148,43 @@ def test_a_resume_that_is_cancelled_on_the_server_is_not_repeated(watch, server,
     assert w.stands(thread) == ["failed", "withdrawn"] and "unsure" in w.bot.case(thread)["error"]
     w.press(thread, "Retry")
     assert (w.stands(thread), len(relay.resumes)) == (["waiting", "withdrawn", "open"], 1)
+
+
+@pytest.mark.parametrize(
+    ("refusal", "status", "executed"), [(None, "done", ["refund"]), (401, "cancelled", [])]
+)
+def test_a_cancel_looks_for_what_a_resume_did_before_the_server_refused(
+    watch, server, relay, refusal, status, executed
+):
+    w = watch("agent", answers=None)
+    thread = w.paused({"messages": [{"role": "user", "content": "Refund me"}]})
+    relay.trouble = lambda *_: 401 if relay.resumes else None
+    w.press(thread, "Approve")
+    assert w.stands(thread)[0] == "failed"
+    eventually(lambda: server.runs(thread)[-1]["status"] == "success")
+
+    relay.trouble = lambda *_: refusal
+    w.press(thread, "Cancel")
+    case = w.bot.case(thread)
+    assert (case["status"], [effect["name"] for effect in case["executed"]]) == (status, executed)
+
+
+@pytest.mark.parametrize(
+    ("outage", "status", "executed"), [(None, "done", ["refund"]), (503, "cancelled", [])]
+)
+def test_a_cancel_looks_for_what_a_resume_did_before_an_outage(
+    watch, server, relay, monkeypatch, caplog, outage, status, executed
+):
+    w = watch("agent", answers=None)
+    monkeypatch.setattr("sayso_bot.engines.server.engine.RETRY_AFTER", 3)
+    thread = w.paused({"messages": [{"role": "user", "content": "Refund me"}]})
+    relay.trouble = lambda *_: 503 if relay.resumes else None
+    w.bot.click(w.bot.card(thread), "Approve", user=ANA, settle=False)
+    eventually(lambda: "The case waits for it" in caplog.text)
+    eventually(lambda: server.runs(thread)[-1]["status"] == "success")
+
+    relay.trouble = lambda *_: outage
+    w.bot.api("POST", f"/api/cases/{thread}/cancel", {})
+    eventually(lambda: w.stands(thread)[0] != "running")
+    case = w.bot.case(thread)
+    assert (case["status"], [effect["name"] for effect in case["executed"]]) == (status, executed)

@@ -42,6 +42,8 @@ class HostedEngines:
 
 
 class HostedEngine:
+    """Runs the threads of one graph that Sayso has loaded. `Engine` describes its methods."""
+
     def __init__(
         self, loaded: LoadedGraph, loop: GraphLoop, tables: GraphTables, garbage: Garbage
     ) -> None:
@@ -76,20 +78,22 @@ class HostedEngine:
             fence.close()
 
     async def _run(self, run: Run, fence: Fence, control: RunControl) -> Result:
+        """Run the thread, then gather its state, its questions, its effects and its follow-ups."""
         saver = GuardedSaver(fence, self._loaded.serde, run.thread.id)
         saver.seen = [] if self._loaded.config.redact else None  # no snapshot has a subgraph's
         saver.case_id, saver.host.scope = run.thread.case_id, run.thread.scope
         this = ThreadRun(self._loaded, saver, run, control)
         stand = await this.go()
+        if this.is_foreign:
+            return Result(stand)
         position = this.position
         state = plain(position.state.values) if position and position.head else None
         self._garbage.note(state)
         if isinstance(stand, Waits) and position:
             around = saver, this.sources, position.state, state
             stand = Waits([await with_surroundings(paused, *around) for paused in stand.pauses])
-        stored = {}
-        if run.thread.may_have_effects or saver.host.has_effects or saver.host.follow_ups:
-            stored = await internals.stored_under(saver, namespace(run.thread.id))
+        # An earlier run may have stored effects and follow-ups that were never recorded.
+        stored = await internals.stored_under(saver, namespace(run.thread.id))
         if isinstance(stand, Ended) and (run.thread.is_shared or stored):
             # A turn that the user's own process runs next must not find this case's names used.
             scope = {"scope": f"after {run.thread.case_id}"}
@@ -117,7 +121,7 @@ async def look_at(loaded: LoadedGraph, tables: GraphTables, thread_id: str) -> L
     except BlockedType as error:
         return Look(exists=True, obstacle=str(error))
     coming = [paused.node for paused in position.pauses] + position.runnable
-    scope = await saver.host.store.aget(namespace(thread_id), SCOPE_KEY)
+    stored = await internals.stored_under(saver, namespace(thread_id))
     state = plain(position.state.values)
     around = saver, loaded.sources, position.state, state
     return Look(
@@ -126,7 +130,8 @@ async def look_at(loaded: LoadedGraph, tables: GraphTables, thread_id: str) -> L
         next=list(dict.fromkeys(coming)),
         state=state,
         obstacle=position.obstacle,
-        scope=scope.value["scope"] if scope else "",
+        scope=stored[SCOPE_KEY]["scope"] if SCOPE_KEY in stored else "",
+        has_records=bool(stored),
     )
 
 
@@ -143,7 +148,7 @@ def _follow_ups(stored: dict[str, Any], thread: Thread) -> dict[str, dict[str, A
 async def _messages_of_subgraphs(saver: GuardedSaver, run: Run) -> list[Any]:
     """Read the messages of each subgraph that was answered. The root's state may not have them."""
     messages: list[Any] = []
-    for place in {task.namespace for a in run.answers for task in a.pause.tasks if task.namespace}:
+    for place in run.subgraphs:
         where = {"thread_id": saver.thread_id, "checkpoint_ns": place}
         saved = await saver.aget_tuple({"configurable": where})
         found = saved and plain(saved.checkpoint["channel_values"].get("messages"))

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import CheckpointTuple
 from langgraph.errors import GraphDrained, is_invalid_resume
 from langgraph.runtime import RunControl
 from langgraph.types import Command
@@ -32,7 +33,7 @@ from sayso_bot.store.leases import LeaseLost
 
 log = logging.getLogger(__name__)
 
-Stand = Waits | Ended | Failed | Stopped
+RawStand = Waits | Ended | Failed | Stopped  # a stand whose pauses are not yet questions
 
 _CASE_MARK = "sayso_case"  # in the metadata of each run, and so of each checkpoint that it saves
 _DELETED = "The thread's checkpoints have been deleted. Restart the case to begin again."
@@ -48,7 +49,7 @@ _OUTDATED = "The graph failed on this answer. Its set-up has changed since, so i
 class ThreadRun:
     """Runs a thread until it pauses, ends or fails.
 
-    Call `go` once. Afterwards `fates`, `position` and `rerouted` say what it came to.
+    Call `go` once. Afterwards its public attributes say what it came to.
     """
 
     def __init__(
@@ -60,24 +61,26 @@ class ThreadRun:
         self._sent: list[Answer] = []
         self._invoked = False
         self._callbacks: list[AnsweredBranches] = []
-        self._first_head: str | None = None  # the checkpoint at which this run found the thread
+        self._began_at: str | None = None  # the checkpoint from which this run invoked the graph
+        self.is_foreign = False  # the thread was there before the case, so nothing in it is ours
         self.fates: dict[str, Fate] = {}
         self.position: Position | None = None
         self.rerouted: dict[str, list[str]] | None = None
 
-    async def go(self) -> Stand:
+    async def go(self) -> RawStand:
         """Do the run. Whatever the graph raises, `sys.exit()` included, becomes a result."""
         try:
             async with threads_joined():
                 stand = await self._open_and_advance()
-            return Failed(_FORKED, retryable=False) if await self._has_forked() else stand
         except BaseException as error:
             this = asyncio.current_task()
             if isinstance(error, LeaseLost) or (this and this.cancelling()):
                 raise
-            return await self._after_error(error)
+            stand = await self._after_error(error)
+        return Failed(_FORKED, retryable=False) if await self._has_forked() else stand
 
-    async def _open_and_advance(self) -> Stand:
+    async def _open_and_advance(self) -> RawStand:
+        """Make the graph for this run and advance it, unless the run is only to look."""
         if self._run.only_look:
             await self._note_taken([answer for answer in self._run.answers if answer.maybe_sent])
             position, start = await self._look(), self._run.start
@@ -97,7 +100,12 @@ class ThreadRun:
                 self._loaded.needs_invoke = True
                 return await self._advance()
 
-    async def _advance(self) -> Stand:
+    async def _advance(self) -> RawStand:
+        """Find out what earlier runs have done, and then give an answer or carry on.
+
+        After an answer that was taken but never recorded, the graph first catches up. The other
+        answers wait for the next run.
+        """
         answers = self._run.answers
         for pause in self._run.outdated:
             if await internals.take_back_answer(self._saver, self._saver.thread_id, pause):
@@ -109,14 +117,14 @@ class ThreadRun:
             return await self._answer(position, answers[0])
         return await self._carry_on(position)
 
-    async def _answer(self, position: Position, answer: Answer) -> Stand:
+    async def _answer(self, position: Position, answer: Answer) -> RawStand:
         """Give the oldest answer, together with any others that can safely go with it."""
         try:
             paused, value = self._resume_value(position, answer)
         except AnswerUnfit as unfit:
             return self._void([answer], position, str(unfit))
         if paused.pause.breakpoints:
-            return await self._pass_breakpoint(position, answer, value)
+            return await self._pass_breakpoint(position, answer, paused, value)
         self._sent, resume = [answer], {answer.pause.key: value}
         callers = {answer.pause.tasks[-1]}
         # A typed answer goes alone, because one that is refused would stop the others halfway.
@@ -132,13 +140,17 @@ class ThreadRun:
         return await self._resume(paused, resume)
 
     def _resume_value(self, position: Position, answer: Answer) -> tuple[Paused, Any]:
-        """Check that the thread still asks what was answered, and make the value to send."""
+        """Check that the thread still asks what was answered, and make the value to send.
+
+        The id and the count of answers are compared here, and the fingerprint in `answer.resume`.
+        """
         paused = position.find(answer.pause)
         if paused is None or paused.pause.answers != answer.pause.answers:
             raise AnswerUnfit(_DELETED if position.head is None else position.obstacle or _MOVED)
         return paused, answer.resume(with_readings(paused, self.sources))
 
-    async def _resume(self, first: Paused, resume: dict[str, Any]) -> Stand:
+    async def _resume(self, first: Paused, resume: dict[str, Any]) -> RawStand:
+        """Send the answers, and give up any that the graph returns without having taken."""
         self.fates |= dict.fromkeys(resume, NotSent())
         self._saver.expect_answers([answer.pause for answer in self._sent], resume)
         # The saver can hold back only a run that waits for it, so this step is always "sync".
@@ -174,10 +186,13 @@ class ThreadRun:
             self._callbacks = []
             branches.close()
 
-    async def _pass_breakpoint(self, position: Position, answer: Answer, edits: Any) -> Stand:
+    async def _pass_breakpoint(
+        self, position: Position, answer: Answer, paused: Paused, edits: Any
+    ) -> RawStand:
+        """Write the edits, if any, and go on. A static breakpoint takes no resume value."""
         self.fates[answer.pause.key] = NotSent()
         if edits:
-            editable = position.by_key[answer.pause.key].value.editable
+            editable = paused.value.editable
             try:
                 await breakpoints.edit(self._graph, position.state, answer.pause, edits, editable)
             except ValidationError as error:
@@ -185,14 +200,14 @@ class ThreadRun:
         self.fates[answer.pause.key] = Taken()
         return await self._carry_on(await self._look())
 
-    async def _carry_on(self, position: Position) -> Stand:
+    async def _carry_on(self, position: Position) -> RawStand:
         """Run what needs no answer: the case's input, or the steps that are left."""
         start = self._run.start
         self.rerouted = breakpoints.rerouted(position.state) if self._taken else None
         if start and self._lacks_input(position, start):
             await self._invoke(schemas.typed_input(self._graph, start.input))
         elif start and not (start.maybe_sent or self._invoked):
-            self.position = None  # its state is not ours to show
+            self.is_foreign = True
             thread = self._run.thread.id
             error = f"The checkpointer already holds a thread {thread} that is not this case's."
             return Failed(error, retryable=False)
@@ -203,14 +218,18 @@ class ThreadRun:
         return _stand(await self._look())
 
     def _lacks_input(self, position: Position, start: Start) -> bool:
+        """Say whether the thread has yet to get this case's input. It may hold earlier turns."""
         if position.head is None:
             return True
-        last_writer = position.head.metadata.get(_CASE_MARK)
-        return start.next_turn and last_writer != self._run.thread.case_id
+        return start.next_turn and not self._is_ours(position.head)
 
-    async def _after_error(self, error: BaseException) -> Stand:
+    def _is_ours(self, saved: CheckpointTuple) -> bool:
+        """Say whether a run of this case stored this checkpoint."""
+        return saved.metadata.get(_CASE_MARK) == self._run.thread.case_id
+
+    async def _after_error(self, error: BaseException) -> RawStand:
         """Find out what the run did before it stopped."""
-        stand: Stand = Stopped()
+        stand: RawStand = Stopped()
         refusal = self._saver.refusal
         if not isinstance(error, GraphDrained):
             stand = Failed(refusal or describe(error))
@@ -226,13 +245,15 @@ class ThreadRun:
             raise
         except Exception as unreadable:
             return stand if isinstance(stand, Failed) else Failed(describe(unreadable))
+        if self._was_overtaken(position):
+            stand = Failed(_FORKED, retryable=False)
         if refusal:
             self.fates |= {answer.pause.key: Void(refusal) for answer in self._untaken}
         elif self._untaken and isinstance(error, ValidationError) and is_invalid_resume(error):
             return self._void(self._untaken, position, not_accepted(error))
         return stand
 
-    def _void(self, answers: Sequence[Answer], position: Position, reason: str) -> Stand:
+    def _void(self, answers: Sequence[Answer], position: Position, reason: str) -> RawStand:
         """Give these answers up. The case then asks what the thread asks now, or fails."""
         self.fates |= {answer.pause.key: Void(reason) for answer in answers}
         if position.pauses and not position.obstacle:
@@ -261,6 +282,7 @@ class ThreadRun:
             self.fates[pause.key] = Taken() if taken else NotSent()
 
     async def _look(self) -> Position:
+        """Read where the thread stands now, and keep that as `position`."""
         thread = self._run.thread
         void = {key for key, fate in self.fates.items() if isinstance(fate, Void)}
         answered = (thread.answered - void) | self._taken
@@ -268,17 +290,37 @@ class ThreadRun:
             self._graph, self._saver, self._loaded.config, self.sources, answered, thread.withdrawn
         )
         if self.position.head and not self._invoked:
-            self._first_head = self._first_head or self.position.head.checkpoint["id"]
+            self._began_at = self.position.head.checkpoint["id"]
         return self.position
 
     async def _has_forked(self) -> bool:
-        if not (self._run.thread.is_shared and self._invoked and self._first_head):
+        """Say whether another program ran the thread beside this run or beside an answer."""
+        taken = self._taken
+        starts = [a.pause.checkpoint for a in self._run.answers if a.pause.key in taken]
+        if self._invoked and self._began_at:
+            starts.append(self._began_at)
+        if not (self._run.thread.is_shared and starts):
             return False
-        return await internals.has_forked(self._saver, self._saver.thread_id, self._first_head)
+        earliest = min(starts)  # the ids of checkpoints sort by time
+        return await internals.has_forked(self._saver, self._saver.thread_id, earliest)
+
+    def _was_overtaken(self, position: Position) -> bool:
+        """Say whether another program has moved the thread on since this run invoked the graph.
+
+        A run that fails in its first step stores no checkpoint, so it leaves no fork to be found.
+        """
+        head = position.head
+        if not (self._run.thread.is_shared and self._invoked and head):
+            return False
+        return head.checkpoint["id"] != self._began_at and not self._is_ours(head)
 
     async def _invoke(
         self, value: Any, extra: dict[str, Any] | None = None, *, one_step: bool = False
     ) -> None:
+        """Call the graph with an input, a resume, or None to carry on.
+
+        With `one_step` it stops after one step that waits for its writes, whatever its durability.
+        """
         self.position, self._invoked = None, True
         options: dict[str, Any] = {
             "context": schemas.typed_context(self._graph, self._run.thread.context),
@@ -295,6 +337,7 @@ class ThreadRun:
         self._saver.check_follow_ups()
 
     def _attached(self, graph: Graph) -> Graph:
+        """Copy a graph, with this run's checkpointer, and its store unless the graph has one."""
         store = self._saver.host.store if graph.store is None else graph.store
         return graph.copy({"checkpointer": self._saver, "store": store})
 
@@ -311,7 +354,7 @@ class ThreadRun:
         return cast(RunnableConfig, config)
 
 
-def _stand(position: Position) -> Stand:
+def _stand(position: Position) -> RawStand:
     """Say where a thread stands that has gone as far as it can by itself."""
     if position.head is None or position.obstacle:
         return Failed(position.obstacle or _DELETED)
@@ -326,6 +369,7 @@ def _stand(position: Position) -> Stand:
 
 
 def _stalled(node: str) -> Failed:
+    """Describe a graph that has returned with a node left to run, and no question."""
     return Failed(
         f"Node {node} stopped without asking anything new, most likely at a static "
         "breakpoint in a subgraph that it calls. Call interrupt() there instead.",

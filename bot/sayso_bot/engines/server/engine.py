@@ -22,7 +22,7 @@ from sayso_bot.engines.server.client import (
 )
 from sayso_bot.engines.server.run import ServerRun
 from sayso_bot.rules.errors import Invalid, NotNow, SetupError
-from sayso_bot.rules.outcomes import Ended, Failed, Fate, NotSent, Unsure, Void
+from sayso_bot.rules.outcomes import Ended, Failed, Fate, Unsure, Void
 from sayso_bot.rules.servers import DELETED, ServerConfig
 
 log = logging.getLogger(__name__)
@@ -119,7 +119,7 @@ class ServerEngine:
             try:
                 return await self._run(run)
             except Refused as error:  # a later run finds the receipt of whatever was sent
-                return Result(Failed(str(error)), {a.pause.key: NotSent() for a in run.answers})
+                return Result.lost(run, Failed(str(error)))
 
     async def _run(self, run: Run) -> Result:
         this = ServerRun(self._server, self._name, await self._marks(), run)
@@ -140,7 +140,7 @@ class ServerEngine:
     async def _messages_of_subgraphs(self, run: Run) -> list[Any]:
         """Read the messages of each subgraph that was answered, to learn what its tools did."""
         messages: list[Any] = []
-        for namespace in {task.namespace for a in run.answers for task in a.pause.tasks} - {""}:
+        for namespace in run.subgraphs:
             try:
                 messages += plain(await self._server.messages_of_subgraph(run.thread.id, namespace))
             except Refused as error:  # the answer has taken effect, so the case must not fail

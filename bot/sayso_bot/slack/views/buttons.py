@@ -44,7 +44,7 @@ def of_trouble(case: Case) -> Block:
     warning = f"{subject.case_headline(case)} will go no further. What was already done stays done."
     cancel = button("Cancel", "cancel", target, "danger", warning)
     cancel["confirm"]["confirm"]["text"] = "End the case"
-    can_retry = case.status == "failed" and case.retryable
+    can_retry = case.status == "failed" and case.retryable and not case.stop
     # Retry is not green, because the step that failed may have done part of its work.
     return actions(*([button("Retry", "retry", target)] if can_retry else []), cancel)
 

@@ -175,6 +175,8 @@ def _stop(case: Case) -> list[Block]:
     if case.status == "cancelled":
         by = people([case.cancelled_by]) if case.cancelled_by else [leaf("the application")]
         return [line(leaf("Cancelled", bold=True), " by ", *by, ". It went no further.")]
+    if case.stop and case.status == "failed":
+        return [line("It will stop as soon as Sayso has checked what it did.")]
     if case.stop and case.in_trouble:
         return [line("It will stop as soon as the step in progress ends.")]
     return []
