@@ -9,6 +9,7 @@ import pytest
 import sayso
 from sayso_bot.cases import runner
 from sayso_bot.sandbox import Person
+from sayso_bot.store.leases import Wanted
 from tests.faults import graphs
 from tests.faults.driving import PATIENCE, approve, asked, at_once, card_of, closes, reaches
 from tests.graphs.samples import chain
@@ -63,6 +64,17 @@ def test_cancel_ends_a_hung_node_and_frees_its_slot(serve, tmp_path, monkeypatch
     bot.settle()
     assert 'sayso_runs{need="answer"} 0.0' in bot.api("GET", "/metrics").text
     assert graphs.steps(tmp_path, "R-1", "pay") == []
+
+
+def test_cancel_ends_a_run_that_was_listed_for_an_earlier_stop(serve, tmp_path, monkeypatch):
+    """Another replica can finish a restart between this one's listing the case and leasing it."""
+    monkeypatch.setattr(runner, "_FORCE_STOP_AFTER", 0.1)
+    monkeypatch.setattr(runner, "Wanted", lambda case, section, _: Wanted(case, section, "stop"))
+    bot = serve(graphs.graph)
+    approve(bot, asked(bot, tmp_path, "R-1", "await for ever"), "R-1")
+    eventually(lambda: graphs.steps(tmp_path, "R-1", "work"))
+    assert bot.api("POST", "/api/cases/R-1/cancel", {}).is_success
+    reaches(bot, "R-1", "cancelled")
 
 
 @long

@@ -34,7 +34,7 @@ class Wanted:
     last_try: float | None = None
 
 
-async def free(
+async def list_free(
     conn: Connection, room: Mapping[tuple[str, Need], int], *, last_tries: bool
 ) -> list[Wanted]:
     """List cases that nobody runs, up to the room for each kind: starts last, the oldest first."""
@@ -83,7 +83,7 @@ async def renew(conn: Connection, tokens: Collection[int]) -> set[int]:
     return {token for (token,) in await rows(conn, sql, {"length": LENGTH, "tokens": [*tokens]})}
 
 
-async def stopping(conn: Connection) -> list[str]:
+async def list_stopping(conn: Connection) -> list[str]:
     """List the cases that are being run, and that someone has cancelled or restarted since."""
     sql = "select case_id from sayso.leases where need = 'stop' and token is not null"
     return [case_id for (case_id,) in await rows(conn, sql)]
