@@ -170,7 +170,7 @@ class Matrix:
         where = [stops.get(case_id) for stops in self.stops[-2:]]
         case = self.bot.case(case_id)
         assert (case["status"], case["error"]) == ("done", None), where
-        assert shapes.result(case["values"]) == self.shape.got, f"a misplaced answer: {where}"
+        shapes.check_answers(self.shape, case["values"], where)
         assert self._payments(case_id) == self.shape.payments, where
         assert {q["status"] for q in case["questions"]} == {"decided"}, (where, case["questions"])
         asked = [q for q in case["questions"] if q["title"] != _UNKNOWN]

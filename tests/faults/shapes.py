@@ -126,3 +126,13 @@ def result(values):
     return sorted(
         values["messages"][-1]["content"].split() if "messages" in values else values["got"]
     )
+
+
+def check_answers(shape, values, where):
+    """Require that each answer reached its own question. The error says what the graph got."""
+    got = result(values)
+    assert got == shape.got, f"a misplaced answer: {' '.join(got)}, at {where}"
+
+
+# How that error begins when the first question's Approve has answered the second one too.
+APPROVED_TWICE = "^a misplaced answer: First=True Second=True"

@@ -8,6 +8,7 @@ from langgraph.types import Command
 
 from sayso_bot.engines.hosted import run
 from sayso_bot.rules.outcomes import Taken
+from tests.faults import shapes
 from tests.faults.matrix import Matrix
 from tests.faults.shapes import SHAPES
 from tests.faults.tripwire import ANY, ROOM
@@ -64,7 +65,7 @@ def test_a_slice_of_the_crash_points(matrix):
 
 @dataclass
 class Unguarded:
-    """Recovers as a direct handler would: it sends the stored answer again, by interrupt id."""
+    """Recovers as a direct handler would: it sends the same answer again, by interrupt id."""
 
     wire: object
 
@@ -73,7 +74,8 @@ class Unguarded:
             pass
 
         async def resend(this, position, answer):
-            value = answer.resume(position.pauses[0]) if position.pauses else None
+            # Not `answer.resume`, which is a guard too: it refuses a question that has changed.
+            value = not this._run.thread.answered  # the first is approved, and the second rejected
             await this._invoke(Command(resume={answer.pause.key: value}))
             this.fates[answer.pause.key] = Taken()
             return run._stand(await this._look())
@@ -90,5 +92,5 @@ def test_the_matrix_fails_without_the_guard(matrix):
     writes = matrix.writes()
     matrix.check(matrix.crash([((ANY, 0, "never"),) * 2], Unguarded))  # it is the crash that tells
     chosen = points({kind: count for kind, count in writes.items() if "checkpoint" in kind})
-    with pytest.raises(AssertionError, match="a misplaced answer"):
+    with pytest.raises(AssertionError, match=shapes.APPROVED_TWICE):
         run_all(matrix, chosen, Unguarded)

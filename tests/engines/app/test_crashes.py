@@ -20,6 +20,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.memory import InMemoryStore
 
 from sayso_bot.store import thread_holds
+from sayso_bot.store.database import Unavailable
 from tests import processes
 from tests.engines.app.driver import at, let_holds_lapse
 from tests.faults import shapes, tripwire
@@ -123,7 +124,7 @@ class Lives:
 
     def check(self, thread):
         case, shape = self.bot.case(thread), SHAPES[_shape_of(thread)]
-        assert shapes.result(case["values"]) == shape.got, f"a misplaced answer: {thread}"
+        shapes.check_answers(shape, case["values"], thread)
         executed = [effect["name"] for effect in case["executed"]]
         assert self.payments(thread) == executed.count("payout") == shape.payments, thread
         assert "second" not in executed, f"a rejected tool call is said to have run: {thread}"
@@ -180,7 +181,7 @@ def test_the_matrix_passes_with_the_guard_and_fails_without_it(lives):
     writes = writes_of(lives, ["twice", "once"], unguarded=True)  # it is the crash that tells
     for thread in lives.crash({"once": writes["once"]})[0]:
         lives.check(thread)
-    with pytest.raises(AssertionError, match="a misplaced answer"):
+    with pytest.raises(AssertionError, match=shapes.APPROVED_TWICE):
         for thread in lives.crash({"twice": writes["twice"]}, unguarded=True)[0]:
             lives.check(thread)
 
@@ -210,18 +211,26 @@ class SaysoIsKilled(Matrix):
 
 @dataclass
 class WithoutTheDead:
-    """A case that is stopped keeps its locks, as a dead one would not, so none is offered."""
+    """A case that is stopped keeps its locks, as a dead one would not, so none is offered.
+
+    Requests about it are refused, since each would else stop too and keep a connection for good.
+    """
 
     wire: object
 
     def __call__(self):
-        claimable = thread_holds.claimable
+        claimable, change = thread_holds.claimable, thread_holds.change
 
         async def living(conn, section, most, rechecks):
             found = await claimable(conn, section, 100, rechecks=rechecks)
             return [t for t in found if t not in self.wire.held]
 
-        thread_holds.claimable = living
+        def change_if_living(conn, section, thread_id):
+            if thread_id in self.wire.held:
+                raise Unavailable("this case is stopped")
+            return change(conn, section, thread_id)
+
+        thread_holds.claimable, thread_holds.change = living, change_if_living
         self.wire()
 
 

@@ -70,7 +70,7 @@ class AllAtOnce:
 
 
 class Unguarded(AllAtOnce):
-    """Recovers as a direct handler would: it sends the stored answer again, by interrupt id."""
+    """Recovers as a direct handler would: it sends the same answer again, by interrupt id."""
 
     def __call__(self):
         async def resend(this, now):
@@ -121,5 +121,5 @@ def test_the_matrix_fails_without_the_receipts(matrix):
     matrix = matrix("twice")
     before, after = matrix.crash(points({"resume": 1}), Unguarded)
     matrix.check([before])  # so it is the crash after a resume that tells
-    with pytest.raises(AssertionError, match="a misplaced answer"):
+    with pytest.raises(AssertionError, match=shapes.APPROVED_TWICE):
         matrix.check([after])
