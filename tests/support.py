@@ -5,6 +5,7 @@ import sys
 import time
 import types
 
+import httpx
 import psycopg
 
 ANA, BEN, CHO, DANA, EVE = "U0ANA", "U0BEN", "U0CHO", "U0DANA", "U0EVE"
@@ -13,6 +14,9 @@ REFUND = "sayso.workflows.refund:graph"
 
 _graphs = sys.modules.setdefault("graphs_under_test", types.ModuleType("graphs_under_test"))
 _numbers = itertools.count()
+
+# For a client of another program's server, which may close an idle connection after 5 seconds.
+BRIEF_IDLE = httpx.Limits(keepalive_expiry=3)
 
 
 def reference(graph):

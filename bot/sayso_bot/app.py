@@ -48,6 +48,9 @@ log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 25  # within the 30 that container platforms usually allow
 _CLICK_PATIENCE = 2  # seconds to wait for a connection; a click must be answered within three
+# A request is lost if it is sent just as its idle connection is closed, so the client must be the
+# one to close it. httpx waits 5 seconds, and load balancers commonly wait from 60 to 600.
+_KEEP_ALIVE_SECONDS = 620
 _SLACK_CONCURRENCY = 8
 
 
@@ -195,6 +198,7 @@ async def _serving(api: FastAPI, listener: socket.socket) -> AsyncIterator[str]:
         access_log=False,
         lifespan="off",
         ws="none",
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=3,
     )
     host, port = listener.getsockname()[:2]

@@ -13,7 +13,7 @@ import pytest
 from tests.cli.running import sayso  # noqa: F401
 from tests.cli.test_doctor import found
 from tests.processes import Replica, free_port
-from tests.support import ANA, eventually
+from tests.support import ANA, BRIEF_IDLE, eventually
 
 ROOT = Path(__file__).parents[3]
 
@@ -54,7 +54,8 @@ def test_the_chat_example_takes_two_approvals_in_the_sandbox(tmp_path, sayso_dat
     bot, port = Replica(["serve", "--sandbox"], tmp_path, env), free_port()
     command = [sys.executable, "-m", "uvicorn", "service:app", "--port", str(port)]
     service = subprocess.Popen(command, cwd=tmp_path, env=env | {"SAYSO_URL": bot.url})
-    transport, chat = httpx.HTTPTransport(retries=8), f"http://127.0.0.1:{port}/chats/c"
+    transport = httpx.HTTPTransport(retries=8, limits=BRIEF_IDLE)
+    chat = f"http://127.0.0.1:{port}/chats/c"
     try:
         bot.wait_until_healthy()
         with httpx.Client(transport=transport, timeout=30, trust_env=False) as http:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import httpx
 
-from tests.support import eventually
+from tests.support import BRIEF_IDLE, eventually
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[2]
@@ -30,7 +30,7 @@ OFFLINE = {
 class DevServer:
     def __init__(self, language, url, folder):
         self.language, self.url, self.folder = language, url, folder
-        self.http = httpx.Client(base_url=url, trust_env=False, timeout=60)
+        self.http = httpx.Client(base_url=url, trust_env=False, timeout=60, limits=BRIEF_IDLE)
 
     def call(self, method, path, body=None):
         answer = self.http.request(method, path, json=body)

@@ -4,7 +4,9 @@ import json
 import re
 import runpy
 import socket
+from functools import partial
 
+import httpx
 import pytest
 
 from sayso_bot.config import load_config, parse_config
@@ -12,7 +14,7 @@ from sayso_bot.rules.errors import SetupError
 from tests.cli.running import sayso  # noqa: F401
 from tests.engines.server.driver import config
 from tests.engines.server.servers import ROOT
-from tests.support import ANA
+from tests.support import ANA, BRIEF_IDLE
 
 
 @pytest.fixture
@@ -127,4 +129,5 @@ def test_the_manuals_example_runs(python_server, start_bot, tmp_path, monkeypatc
         assert addresses == 1
         (tmp_path / name).write_text(text)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(httpx, "HTTPTransport", partial(httpx.HTTPTransport, limits=BRIEF_IDLE))
     runpy.run_path("test_billing.py")["test_a_payment_waits_for_someone_else"](start_bot)

@@ -16,6 +16,9 @@ PAGE = 1000  # the most that a server lists at once
 UNDER_WAY = ("pending", "running")  # the statuses of a run that has not ended
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _TIMEOUT = httpx.Timeout(30, connect=5)
+# Servers commonly close a connection that is idle for 5 seconds, and a call that is sent just then
+# is lost, so Sayso gives it up sooner. The two counts are httpx's defaults.
+_LIMITS = httpx.Limits(max_connections=100, max_keepalive_connections=20, keepalive_expiry=3)
 _READS = 5  # how often a thread is read before it counts as too busy to read
 # In the other statuses a thread is running or has ended. After a bad resume, one that still
 # waits has the status "error".
@@ -69,6 +72,7 @@ class Server:
                 base_url=url,
                 headers={header: key} if key else {},
                 timeout=_TIMEOUT,
+                limits=_LIMITS,
                 event_hooks={"response": [_refuse_redirect]},
             )
         )
