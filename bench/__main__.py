@@ -45,27 +45,40 @@ async def waiting(cluster: Cluster, options: argparse.Namespace) -> None:
         row(label, str(runs), str(connections), f"{resident:.0f}")
 
 
-async def one_round(bot: Side, cases: int) -> tuple[float, float, float]:
+async def one_round(bot: Side, cases: int) -> dict[str, float]:
     loaded, idle = await bot.under_load(cases), await bot.idle(40)
-    p99 = quantiles(loaded.acks, n=100)[98]
-    return cases / loaded.seconds, 1000 * p99, 1000 * median(idle.effects)
+    return {
+        "rate": cases / loaded.seconds,
+        "ack": 1000 * quantiles(loaded.acks, n=100)[98],
+        "effect": 1000 * median(idle.effects),
+    }
 
 
 async def speed(cluster: Cluster, options: argparse.Namespace) -> None:
-    async with side("direct", cluster) as direct, side("sayso", cluster) as sayso:
-        for bot in direct, sayso:
+    async with (
+        side("direct", cluster) as direct,
+        side("sayso", cluster) as sayso,
+        side("skeleton", cluster) as skeleton,
+    ):
+        bots = {"direct": direct, "sayso": sayso, "skeleton": skeleton}
+        for bot in bots.values():
             await bot.under_load(_WARM_UP)
-        # In turns, so that a change in the machine's load falls on both.
-        rounds = [
-            [await one_round(bot, options.cases) for bot in (direct, sayso)]
-            for _ in range(options.rounds)
-        ]
+        rounds = []
+        for _ in range(options.rounds):
+            # In turns, so that a change in the machine's load falls on all.
+            rounds.append({who: await one_round(bot, options.cases) for who, bot in bots.items()})
     print(f"\n{AT_ONCE} at a time; the median of {options.rounds} rounds of {options.cases} cases")
     row("", "direct", "Sayso", "ratio", "goal", "ratio's range")
-    names = "cases a second", "ack at p99, ms", "idle click to effect, ms"
-    for place, (name, goal) in enumerate(zip(names, ("≥ 0.4", "< 500 ms", "≤ 4"), strict=True)):
-        theirs, ours = (median(pair[who][place] for pair in rounds) for who in (0, 1))
-        ratios = [pair[1][place] / pair[0][place] for pair in rounds]
+    compared = [
+        ("cases a second", "≥ 0.4", "sayso", "rate"),
+        ("ack at p99, ms", "< 500 ms", "sayso", "ack"),
+        ("idle click to effect, ms", "≤ 4", "sayso", "effect"),
+        ("cases a second of the skeleton", "", "skeleton", "rate"),
+    ]
+    for name, goal, who, figure in compared:
+        pairs = [(results["direct"][figure], results[who][figure]) for results in rounds]
+        theirs, ours = map(median, zip(*pairs, strict=True))
+        ratios = [own / other for other, own in pairs]
         spread = f"{min(ratios):.2f}-{max(ratios):.2f}"
         row(name, f"{theirs:.1f}", f"{ours:.1f}", f"{ours / theirs:.2f}", goal, spread)
     total = _WARM_UP + options.rounds * (options.cases + 40)

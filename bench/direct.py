@@ -23,6 +23,17 @@ from bench.graph import graph
 from bench.standin import APPROVER, CHANNEL
 
 
+def card_for(thread_id: str, interrupt_id: str, payload: Any) -> list[dict[str, Any]]:
+    button = {
+        "type": "button",
+        "text": {"type": "plain_text", "text": "Approve"},
+        "action_id": "approve",
+        "value": f"{interrupt_id} {thread_id}",
+    }
+    shown = {"type": "section", "text": {"type": "plain_text", "text": str(payload)}}
+    return [shown, {"type": "actions", "elements": [button]}]
+
+
 async def main(port: int) -> None:
     options = {"autocommit": True}
     pool: Any = AsyncConnectionPool(
@@ -43,14 +54,7 @@ async def main(port: int) -> None:
     @api.post("/api/cases")
     async def start(body: dict[str, Any]) -> None:
         [question] = (await run(body["input"], body["id"]))["__interrupt__"]
-        button = {
-            "type": "button",
-            "text": {"type": "plain_text", "text": "Approve"},
-            "action_id": "approve",
-            "value": f"{question.id} {body['id']}",
-        }
-        shown = {"type": "section", "text": {"type": "plain_text", "text": str(question.value)}}
-        blocks = [shown, {"type": "actions", "elements": [button]}]
+        blocks = card_for(body["id"], question.id, question.value)
         await slack.chat_postMessage(channel=CHANNEL, text="Approval needed", blocks=blocks)
 
     @api.get("/healthz")

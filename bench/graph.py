@@ -1,4 +1,4 @@
-"""The four-node graph that both sides run. Its effect is a datagram to the benchmark."""
+"""The four-node graph that every side runs. Its effect is a datagram to the benchmark."""
 
 import asyncio
 import os

@@ -98,7 +98,7 @@ class Side:
 
 @contextlib.asynccontextmanager
 async def side(name: str, cluster: Cluster) -> AsyncIterator[Side]:
-    """`name` is "sayso" or "direct"."""
+    """`name` is "sayso", "skeleton" or "direct"."""
     async with contextlib.AsyncExitStack() as stack:
         slack, key = StandIn(), secrets.token_hex()
         await slack.start()
@@ -118,7 +118,7 @@ async def side(name: str, cluster: Cluster) -> AsyncIterator[Side]:
             "SAYSO_API_KEY": key,
             "BENCH_EFFECT_PORT": str(slack.effect_port),
         }
-        module = ["sayso_bot", "serve"] if name == "sayso" else ["bench.direct"]
+        module = ["sayso_bot", "serve"] if name == "sayso" else [f"bench.{name}"]
         log = stack.enter_context((folder / "log").open("w"))
         command = [sys.executable, "-m", *module, "--port", str(port)]
         process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)

@@ -1,4 +1,4 @@
-"""The benchmark still runs both sides. Its figures are not judged here."""
+"""The benchmark still runs each side. Its figures are not judged here."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from bench.sides import side
 
 
 @pytest.mark.faults
-@pytest.mark.parametrize("name", ["direct", "sayso"])
+@pytest.mark.parametrize("name", ["direct", "skeleton", "sayso"])
 async def test_a_simple_case_takes_one_post_and_at_most_two_updates(name, sayso_cluster):
     async with side(name, sayso_cluster) as bot:
         timings = await bot.under_load(5)
